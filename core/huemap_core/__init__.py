@@ -1,0 +1,1 @@
+"""Pictures and arrays in, arrays out: `imaging`, `features`, `som` and `retrieval`."""
