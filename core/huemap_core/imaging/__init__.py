@@ -1,0 +1,20 @@
+"""Reading photos: a file in; an upright sRGB preview, its date and its keywords out.
+Bad content raises only `UnreadableError`; an `OSError` is the disk's, and means "try later"."""
+
+from huemap_core.imaging.errors import UnreadableError
+from huemap_core.imaging.formats import PICTURE_SUFFIXES, RAW_SUFFIXES
+from huemap_core.imaging.keywords import read_sidecar
+from huemap_core.imaging.preview import open_preview
+from huemap_core.imaging.reading import Reading, read_glimpse, read_pixels, render
+
+__all__ = [
+    "PICTURE_SUFFIXES",
+    "RAW_SUFFIXES",
+    "Reading",
+    "UnreadableError",
+    "open_preview",
+    "read_glimpse",
+    "read_pixels",
+    "read_sidecar",
+    "render",
+]

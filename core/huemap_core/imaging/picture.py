@@ -1,0 +1,48 @@
+"""What every decoder returns, and the sizes that it can be asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PIL import Image
+
+Size = tuple[int, int]
+"""Width and height."""
+
+Fit = Callable[[Size], Size]
+"""From a picture's full size to the size wanted, so that a decoder can do less work."""
+
+PREVIEW_SIDE = 256
+PANORAMA_SHORT_SIDE = 64
+PANORAMA_LONG_SIDE = 1024
+THINNEST_PREVIEW = 16  # a sliver is stretched, so that every feature has rows to work on
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Decoded pixels as they are stored, with what it takes to show them rightly."""
+
+    image: Image.Image  # L, RGB, RGBA or CMYK; perhaps reduced
+    size: Size  # in full, before orientation
+    orientation: int = 1  # as in EXIF: the turn that is still to be made
+    profile: bytes | None = None  # ICC; None is sRGB
+    taken: str | None = None  # by EXIF
+    xmp: bytes = b""
+    iptc: bytes = b""
+
+
+def turned(size: Size, orientation: int) -> Size:
+    return (size[1], size[0]) if orientation >= 5 else size
+
+
+def preview_size(size: Size) -> Size:
+    long, short = max(size), min(size)
+    scale = max(PREVIEW_SIDE / long, min(PANORAMA_SHORT_SIDE / short, PANORAMA_LONG_SIDE / long))
+    return _scaled(size, scale, THINNEST_PREVIEW)
+
+
+def view_size(size: Size, long_side: int | None) -> Size:
+    return size if long_side is None else _scaled(size, min(1, long_side / max(size)), 1)
+
+
+def _scaled(size: Size, scale: float, least: int) -> Size:
+    return max(least, round(size[0] * scale)), max(least, round(size[1] * scale))

@@ -1,0 +1,53 @@
+"""The three ways to read a photo: a glimpse, its pixels, and a large view."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import BinaryIO
+
+from huemap_core.imaging import formats, glimpse, jpeg
+from huemap_core.imaging.errors import UnreadableError, blaming_content
+from huemap_core.imaging.keywords import Keyword, read_embedded
+from huemap_core.imaging.picture import preview_size, turned, view_size
+from huemap_core.imaging.preview import encode_preview, encode_view
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a photo holds."""
+
+    preview: bytes  # upright sRGB: JPEG, or WebP if it has transparent pixels
+    width: int  # of the full picture, upright; 0 where a glimpse cannot tell
+    height: int
+    taken: str | None  # YYYY-MM-DDTHH:MM:SS on the camera's clock
+    keywords: tuple[Keyword, ...]  # none in a glimpse
+
+
+def read_glimpse(file: BinaryIO) -> Reading | None:
+    """A reading from the embedded thumbnail; None if there is none, or anything is odd."""
+    try:
+        with blaming_content():
+            file.seek(0)
+            if file.read(3) != jpeg.SIGNATURE or not (picture := glimpse.of_jpeg(file)):
+                return None
+            width, height = turned(picture.size, picture.orientation)
+            return Reading(encode_preview(picture), width, height, picture.taken, ())
+    except UnreadableError:
+        return None
+
+
+def read_pixels(file: BinaryIO) -> Reading:
+    """A reading from one reduced decode of the photo itself, whatever its name."""
+    with blaming_content():
+        picture = formats.decode(file, preview_size)
+        preview = encode_preview(picture)
+    keywords, xmp_date = read_embedded(picture.xmp, picture.iptc)
+    width, height = turned(picture.size, picture.orientation)
+    return Reading(preview, width, height, picture.taken or xmp_date, keywords)
+
+
+def render(file: BinaryIO, long_side: int | None) -> bytes:
+    """An upright sRGB JPEG, or PNG if transparent, of at most `long_side`; None is full size."""
+    fit = partial(view_size, long_side=long_side)
+    with blaming_content():
+        picture = formats.decode(file, fit)
+        return encode_view(picture, fit(picture.size))
