@@ -37,7 +37,8 @@ _PER_BYTE_SQUARED = 1 / 255**2
 def _sift(rows: Rows, costs: Floats, ties: Ties, size: int, row: int, cost: float) -> None:
     """Put a row in place of the root of a heap whose root is its worst entry."""
     at = 0
-    while (child := 2 * at + 1) < size:
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
         other = min(child + 1, size - 1)
         if (costs[other], ties[rows[other]]) > (costs[child], ties[rows[child]]):
             child = other
@@ -122,7 +123,8 @@ def measure_regions(palette: NDArray[np.uint8], terms: NDArray[Any], found: Floa
         lightness, a, b = palette[i], palette[GREEN_RED + i], palette[BLUE_YELLOW + i]
         nearest, least = -1, f32(FADED)
         for t in range(len(terms)):
-            if terms[t].column < 0 and (reach := _reach(terms[t], lightness, a, b)) < least:
+            reach = _reach(terms[t], lightness, a, b)
+            if terms[t].column < 0 and reach < least:
                 nearest, least = t, reach
         if nearest >= 0:
             share = _counted(least, palette[(AREA if terms[nearest].share >= 0 else SUBJECT) + i])
