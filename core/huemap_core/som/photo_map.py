@@ -1,0 +1,119 @@
+"""A library's map, as an immutable value: the tree, and where each row of the index lies on it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_core.som.kinds import MAPS, Columns, mean_colours
+from huemap_core.som.search import find_winners
+from huemap_core.som.tree import Floats, Nodes, Tree, ancestors
+
+Mask = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+CHUNK_ROWS = 2048
+
+
+class Placement(NamedTuple):
+    """Where rows lie. A row's node at an upper level is the one over its bottom node."""
+
+    nodes: Nodes
+    """(rows,): the bottom node."""
+    distances: NDArray[np.float16]
+    """(rows, depth + 1): the distance to the row's node at each level."""
+    colours: NDArray[np.uint8]
+    """(rows, 3): the mean sRGB colour."""
+
+    @classmethod
+    def blank(cls, rows: int, depth: int) -> Self:
+        distances = np.zeros((rows, depth + 1), np.float16)
+        return cls(np.zeros(rows, np.int32), distances, np.zeros((rows, 3), np.uint8))
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoMap:
+    by: str
+    """A key of `MAPS`."""
+    tree: Tree
+    placement: Placement
+    trained_counts: Nodes
+    """(4^depth,): how many live rows each bottom node held after the last training."""
+    trained_error: float
+    """Their mean distance to those nodes."""
+    strain: Floats
+    """(depth + 1,): how far the library had by then drifted since each level's own training."""
+
+    @classmethod
+    def empty(cls, by: str) -> Self:
+        """The map of an empty library."""
+        tree = Tree.over(np.zeros((2, 2, MAPS[by].width), np.float32))
+        counts, strain = np.zeros(4, np.int32), np.zeros(2, np.float32)
+        return cls(by, tree, Placement.blank(0, tree.depth), counts, 0.0, strain)
+
+    @property
+    def depth(self) -> int:
+        """The bottom level."""
+        return self.tree.depth
+
+    @property
+    def rows(self) -> int:
+        """How many rows, from the first, are placed."""
+        return len(self.placement.nodes)
+
+    def nodes_at(self, level: int) -> Nodes:
+        """(rows,): each row's node at a level."""
+        if not 1 <= level <= self.depth:
+            raise ValueError(f"the map has no level {level}: its levels are 1 to {self.depth}")
+        return ancestors(self.placement.nodes, self.depth, level)
+
+    def keep_rows(self, rows: Mask | NDArray[np.intp] | slice) -> Self:
+        """The same map after the index has been cut down to `column[rows]`."""
+        return replace(self, placement=Placement._make(array[rows] for array in self.placement))
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """Plain arrays for `np.savez`."""
+        return {
+            "by": np.array(self.by),
+            "weights": self.tree.weights,
+            **self.placement._asdict(),
+            "trained_counts": self.trained_counts,
+            "trained_error": np.array(self.trained_error),
+            "strain": self.strain,
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        by, tree = str(arrays["by"]), Tree(arrays["weights"])
+        if by not in MAPS or tree.weights.shape[1] != MAPS[by].width:
+            raise ValueError("the saved map was made from other features")
+        placement = Placement._make(arrays[name] for name in Placement._fields)
+        error = float(arrays["trained_error"])
+        return cls(by, tree, placement, arrays["trained_counts"], error, arrays["strain"])
+
+
+def find_places(by: str, tree: Tree, columns: Columns, first_row: int = 0) -> Placement:
+    """Where the rows of `columns`, from `first_row` on, lie on a tree."""
+    kind = MAPS[by]
+    vectors, histograms = columns[kind.feature][first_row:], columns["histogram"][first_row:]
+    found = Placement.blank(len(vectors), tree.depth)
+    for start in range(0, len(vectors), CHUNK_ROWS):
+        chunk = slice(start, start + CHUNK_ROWS)
+        inputs = kind.to_inputs(vectors[chunk])
+        nodes = found.nodes[chunk] = find_winners(tree, inputs, kind.search)[-1]
+        found.colours[chunk] = mean_colours(histograms[chunk])
+        for level in range(tree.depth + 1):
+            over = ancestors(nodes, tree.depth, level)
+            found.distances[chunk, level] = tree.distances(level, over, inputs)
+    return found
+
+
+def place(photo_map: PhotoMap, columns: Columns) -> PhotoMap:
+    """The map with the rows appended to `columns` since placed too. Nothing else moves."""
+    new = find_places(photo_map.by, photo_map.tree, columns, photo_map.rows)
+    if not len(new.nodes):
+        return photo_map
+    pairs: Iterable[Any] = zip(photo_map.placement, new, strict=True)
+    return replace(photo_map, placement=Placement._make(map(np.concatenate, pairs)))

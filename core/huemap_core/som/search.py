@@ -1,0 +1,28 @@
+"""Finding an input's winner, the nearest node, at every level of a tree."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from huemap_core.som.kernels import descend
+from huemap_core.som.tree import Floats, Nodes, Tree
+
+
+class Search(NamedTuple):
+    """How much of the tree a search looks at."""
+
+    kept: int
+    """How many nodes of a level have their children searched."""
+    margin: int = 0
+    """How many rings of nodes around those children are searched too."""
+
+
+BASIC = Search(kept=1)
+WIDE = Search(kept=1, margin=1)
+
+
+def find_winners(tree: Tree, inputs: Floats, search: Search) -> Nodes:
+    """(n, width) -> (depth + 1, n): each input's winner at each level."""
+    winners = np.empty((tree.depth + 1, len(inputs)), np.int32)
+    descend(tree.weights, np.ascontiguousarray(inputs), search.kept, search.margin, winners)
+    return winners

@@ -1,0 +1,144 @@
+"""What a map shows of the rows that a mask allows: a level's nodes, and a node's pictures.
+
+Masks and hashes have an entry for each placed row.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_core.som.kinds import Columns
+from huemap_core.som.photo_map import Hashes, Mask, PhotoMap, find_places
+from huemap_core.som.tree import Floats, ancestors, coarsen, subdivide
+
+NO_ROW = -1
+EMPTY_GREY = 128
+# A few steep cliffs would otherwise flatten the rest of the U-matrix.
+HIGHEST_QUANTILE = 0.99
+# Steps smaller than this are rounding, and are not stretched into hills.
+FLAT = 1e-3
+COMFORTABLE_COUNT = 20
+LARGEST_OVERVIEW = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The nodes of a level, or of a window of it. Each array is indexed by [row, column]."""
+
+    level: int
+    counts: NDArray[np.intp]
+    colours: NDArray[np.uint8]
+    """The mean sRGB colour of a node's pictures, or of those around an empty node."""
+    closest: NDArray[np.intp]
+    """The index's row of the picture nearest to the node, or `NO_ROW`."""
+    heights: Floats
+    """The U-matrix, from 0 to 1."""
+
+    def window(self, rows: slice, columns: slice) -> Self:
+        part = rows, columns
+        return replace(
+            self,
+            counts=self.counts[part],
+            colours=self.colours[part],
+            closest=self.closest[part],
+            heights=self.heights[part],
+        )
+
+
+class Node(NamedTuple):
+    level: int
+    row: int
+    column: int
+
+
+def _closeness(photo_map: PhotoMap, level: int, rows: NDArray[np.intp], hashes: Hashes) -> Hashes:
+    """Keys that order rows by distance to their node, then by hash.
+
+    The bits of a float that is not negative sort as the float does.
+    """
+    distances = photo_map.placement.distances[:, level][rows].view(np.uint16)
+    return np.asarray(distances.astype(np.uint64) << 48 | hashes[rows] >> 16, np.uint64)
+
+
+def _fill_colours(sums: Floats, counts: Floats) -> Floats:
+    """(side, side, 3): sums / counts, with each empty node coloured from the level above."""
+    means = np.divide(sums, counts, out=np.zeros_like(sums), where=counts > 0)
+    if counts.all():
+        return means
+    if len(counts) == 1:
+        return np.full_like(sums, EMPTY_GREY)
+    return np.where(counts > 0, means, subdivide(_fill_colours(coarsen(sums), coarsen(counts))))
+
+
+def summarise(photo_map: PhotoMap, level: int, allowed: Mask, hashes: Hashes) -> Summary:
+    """Every node of a level. Raises ValueError, naming the range, if there is no such level."""
+    rows = np.flatnonzero(allowed)
+    nodes = photo_map.nodes_at(level)[rows].astype(np.intp)
+    side, size = 1 << level, 1 << 2 * level
+
+    counts = np.bincount(nodes, minlength=size).reshape(side, side)
+    sums = [np.bincount(nodes, channel[rows], size) for channel in photo_map.placement.colours.T]
+    colours = _fill_colours(
+        np.stack(sums, axis=1, dtype=np.float32).reshape(side, side, 3),
+        counts[..., None].astype(np.float32),
+    )
+
+    keys = _closeness(photo_map, level, rows, hashes)
+    least = np.full(size, np.iinfo(np.uint64).max, np.uint64)
+    np.minimum.at(least, nodes, keys)
+    first = np.flatnonzero(keys == least[nodes])
+    closest = np.full(size, NO_ROW, np.intp)
+    closest[nodes[first]] = rows[first]
+
+    u_matrix = photo_map.tree.u_matrices[level]
+    heights = np.minimum(u_matrix / max(float(np.quantile(u_matrix, HIGHEST_QUANTILE)), FLAT), 1)
+    rounded = np.rint(colours).astype(np.uint8)
+    return Summary(level, counts, rounded, closest.reshape(side, side), heights)
+
+
+def _members(photo_map: PhotoMap, node: Node, allowed: Mask) -> NDArray[np.intp]:
+    nodes, side = photo_map.nodes_at(node.level), 1 << node.level
+    if not (0 <= node.row < side and 0 <= node.column < side):
+        raise ValueError(
+            f"level {node.level} has no node at row {node.row}, column {node.column}: "
+            f"both run from 0 to {side - 1}"
+        )
+    return np.flatnonzero((nodes == node.row * side + node.column) & allowed)
+
+
+def node_rows(photo_map: PhotoMap, node: Node, allowed: Mask, hashes: Hashes) -> NDArray[np.intp]:
+    """The rows of a node's pictures, closest first. Raises ValueError if there is no such node."""
+    rows = _members(photo_map, node, allowed)
+    return rows[np.argsort(_closeness(photo_map, node.level, rows, hashes))]
+
+
+def default_level(photo_map: PhotoMap) -> int:
+    """The level for a first look: about a screenful a node, but no more than a terminal holds."""
+    pictures = max(int(photo_map.trained_counts.sum()), 1)
+    level = round(np.log2(pictures / COMFORTABLE_COUNT) / 2)
+    return int(min(max(level, 2), LARGEST_OVERVIEW, photo_map.depth))
+
+
+def locate(photo_map: PhotoMap, features: Columns, allowed: Mask) -> dict[Node, int]:
+    """Prentis's query: one picture's node at each level, top first, with its count.
+
+    `features` holds arrays of one row, as `compute_features` gives them.
+    """
+    bottom = find_places(photo_map.by, photo_map.tree, features).nodes
+    path = [
+        Node(level, *divmod(ancestors(bottom, photo_map.depth, level).item(), 1 << level))
+        for level in range(1, photo_map.depth + 1)
+    ]
+    return {node: len(_members(photo_map, node, allowed)) for node in path}
+
+
+def best_filled(counts: dict[Node, int], wanted: int) -> Node:
+    """Of `locate`'s nodes, the deepest whose count is nearest to `wanted`, as a ratio."""
+
+    def misfit(node: Node) -> tuple[float, int]:
+        low, high = sorted((counts[node], wanted))
+        return -low / max(high, 1), -node.level
+
+    return min(counts, key=misfit)
