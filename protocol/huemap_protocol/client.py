@@ -1,0 +1,143 @@
+"""Huemap from Python."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from datetime import date
+from typing import Self
+
+from huemap_protocol import replies, requests
+from huemap_protocol.connection import Connection
+from huemap_protocol.errors import HuemapError
+from huemap_protocol.places import Places
+from huemap_protocol.requests import DEFAULT_LIMIT, Reply, Request, Scope
+from huemap_protocol.uris import AnyPath, uri_of
+
+Paths = AnyPath | Iterable[AnyPath]
+Moment = str | date | None
+
+_FIRST_GLANCE_SECONDS = 0.005
+_LONGEST_GLANCE_SECONDS = 0.05
+
+
+class Client:
+    """Starts the daemon if it is not running. Use one client a thread.
+
+    Every failure is a `HuemapError`.
+    """
+
+    def __init__(self) -> None:
+        self._connection = Connection(Places.of_user())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def ask(self, request: Request[Reply]) -> Reply:
+        """Send any message from `huemap_protocol.requests`."""
+        return self._connection.ask(request)
+
+    def add(self, folders: Paths) -> None:
+        self.ask(requests.Add(_uris(folders)))
+
+    def remove(self, folders: Paths) -> None:
+        self.ask(requests.Remove(_uris(folders)))
+
+    def status(self) -> replies.Status:
+        return self.ask(requests.Status())
+
+    def skipped(self) -> list[replies.SkippedFile]:
+        return self.ask(requests.Skipped()).skipped
+
+    def pause(self) -> None:
+        self.ask(requests.Pause())
+
+    def resume(self) -> None:
+        self.ask(requests.Resume())
+
+    def stop(self) -> bool:
+        """Return once the daemon has ended; false if none was running."""
+        return self._connection.stop_daemon()
+
+    def wait(
+        self,
+        *,
+        searchable: bool = False,
+        timeout: float | None = None,
+        on_progress: Callable[[replies.Status], None] = lambda _: None,
+    ) -> replies.Status:
+        """Rescan, and return once all on disk is fully indexed, or at least searchable."""
+        started = time.monotonic()
+        self.ask(requests.Rescan())
+        glance = _FIRST_GLANCE_SECONDS
+        while True:
+            status = self.status()
+            on_progress(status)
+            if status.searchable if searchable else status.complete:
+                return status
+            if status.problem:
+                raise HuemapError("storage", status.problem)
+            if status.paused and status.pending:
+                raise HuemapError("unfinished", "indexing is paused; `huemap resume` continues it")
+            if timeout is not None and time.monotonic() - started > timeout:
+                left = f"{status.pending:,} photos to do" if status.pending else "scanning"
+                raise HuemapError("unfinished", f"timed out after {timeout:g} s: still {left}")
+            time.sleep(glance)
+            glance = min(glance * 1.5, _LONGEST_GLANCE_SECONDS)
+
+    def similar(
+        self,
+        like: Paths,
+        *,
+        unlike: Paths = (),
+        by: str = "look",
+        limit: int = DEFAULT_LIMIT,
+        min_score: float = 0.0,
+        within: AnyPath | None = None,
+        after: Moment = None,
+        before: Moment = None,
+    ) -> replies.Matches:
+        scope = scope_of(within, after, before)
+        return self.ask(
+            requests.Similar(_uris(like), _uris(unlike), by, limit, 0, min_score, scope)
+        )
+
+    def search(
+        self,
+        text: str,
+        *,
+        limit: int = DEFAULT_LIMIT,
+        min_score: float = 0.0,
+        within: AnyPath | None = None,
+        after: Moment = None,
+        before: Moment = None,
+    ) -> replies.Matches:
+        return self.ask(requests.Search(text, limit, 0, min_score, scope_of(within, after, before)))
+
+    def describe(self, photo: AnyPath) -> replies.Details:
+        return self.ask(requests.Describe(uri_of(photo)))
+
+    def tag(self, keyword: str, photos: Paths) -> None:
+        self.ask(requests.Tag({uri: [keyword] for uri in _uris(photos)}))
+
+    def untag(self, keyword: str, photos: Paths) -> None:
+        self.ask(requests.Untag({uri: [keyword] for uri in _uris(photos)}))
+
+    def keywords(self, photos: Paths = ()) -> list[replies.Keyword]:
+        return self.ask(requests.ListKeywords(_uris(photos))).keywords
+
+
+def scope_of(within: AnyPath | None = None, after: Moment = None, before: Moment = None) -> Scope:
+    first, last = (m.isoformat() if isinstance(m, date) else m for m in (after, before))
+    return Scope(None if within is None else uri_of(within), first, last)
+
+
+def _uris(paths: Paths) -> list[str]:
+    if isinstance(paths, str | bytes | os.PathLike):
+        return [uri_of(paths)]
+    return [uri_of(path) for path in paths]

@@ -1,0 +1,31 @@
+"""The one error that clients see."""
+
+from typing import Literal
+
+ErrorCode = Literal[
+    "bad-request",
+    "version",
+    "limit",
+    "not-found",
+    "unreadable",
+    "unknown-words",
+    "no-folders",
+    "config",
+    "storage",
+    "restarting",
+    "internal",
+    "unreachable",
+    "unfinished",
+]
+
+
+class HuemapError(Exception):
+    """`str(error)` is one line for the user; `code` is for programs."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message

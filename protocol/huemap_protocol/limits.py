@@ -1,0 +1,18 @@
+"""The sizes past which a request is refused."""
+
+from huemap_protocol.errors import HuemapError
+
+MEGABYTE = 1 << 20
+
+REQUEST_MEGABYTES = 4
+UPLOAD_MEGABYTES = 200
+RESULTS = 10_000
+EXAMPLES = 200
+PREVIEWS = 1_000
+MAP_NODES = 262_144
+TEXT_CHARACTERS = 500
+
+
+def check(amount: float, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise HuemapError("limit", f"the request is over the limit of {limit:,} {unit}")
