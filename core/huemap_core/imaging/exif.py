@@ -31,7 +31,6 @@ class Tag(IntEnum):
     WIDTH = 256
     HEIGHT = 257
     BITS_PER_SAMPLE = 258
-    COMPRESSION = 259
     PHOTOMETRIC = 262
     MAKE = 271
     STRIP_OFFSETS = 273
@@ -60,10 +59,11 @@ class Directory:
     def __init__(self, file: BinaryIO, order: str, offset: int) -> None:
         self._file, self._order = file, order
         self._entries: dict[int, tuple[int, int, int, bytes]] = {}
-        self.next_offset = 0
+        self.next_offset, self.end = 0, offset + 2
         if offset and len(head := self._read(offset, 2)) == 2:
             length = min(struct.unpack(order + "H", head)[0], _MAX_ENTRIES) * _ENTRY_BYTES
             table = file.read(length + 4)
+            self.end += length
             whole = table[: min(length, len(table) - len(table) % _ENTRY_BYTES)]
             self._entries = {e[0]: e for e in struct.iter_unpack(order + "HHI4s", whole)}
             if len(table) == length + 4:
@@ -71,6 +71,15 @@ class Directory:
 
     def __contains__(self, tag: Tag) -> bool:
         return tag in self._entries
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.number(Tag.WIDTH), self.number(Tag.HEIGHT)
+
+    @property
+    def is_reduced(self) -> bool:
+        """Whether it describes a small copy of another picture in the file."""
+        return bool(self.number(Tag.SUBFILE_TYPE) & 1)
 
     def data(self, tag: Tag) -> bytes:
         if tag not in self._entries:
@@ -139,6 +148,10 @@ class Exif:
                 if date := wall_clock(directory.data(tag).decode("latin-1")):
                     return date
         return None
+
+    @property
+    def profile(self) -> bytes | None:
+        return self.first.data(Tag.ICC_PROFILE) or self.implied_profile
 
     @property
     def implied_profile(self) -> bytes | None:

@@ -1,9 +1,19 @@
 """Which files are photos by name, and which decoder each one's content calls for."""
 
+import re
+from collections.abc import Callable
 from typing import BinaryIO
 
-from huemap_core.imaging import bitmap, jpeg
-from huemap_core.imaging.errors import UnreadableError, silenced
+from huemap_core.imaging import bitmap, glimpse, heif, jpeg, jxl, psd, raw, tiff
+from huemap_core.imaging.errors import (
+    DAMAGED,
+    ENDS_EARLY,
+    NOT_A_PICTURE,
+    UnreadableError,
+    blaming_content,
+    silenced,
+)
+from huemap_core.imaging.lengths import is_cut_off
 from huemap_core.imaging.picture import Fit, Picture
 
 RAW_SUFFIXES = frozenset(
@@ -15,13 +25,58 @@ PICTURE_SUFFIXES = RAW_SUFFIXES | frozenset(
     b" .webp".split()
 )
 
+_Decoder = Callable[[BinaryIO, Fit], Picture]
+
+_SIGNATURE_BYTES = 64
+_DECODERS: dict[bytes, _Decoder] = {  # by the first pattern that the file starts with
+    jpeg.SIGNATURE: jpeg.decode,
+    rb"\x89PNG|GIF8[79]a|RIFF....WEBP|BM.{12}[\x0c-\x7c]\0\0\0": bitmap.decode,
+    rb"....ftypcrx |II....HEAPCCDR|IIR[OS]|MMOR|IIU\0|FUJIFILM|\0MRM|FOVb|.{0,8}IIII": raw.decode,
+    rb"II[*+]\0|MM\0[*+]": tiff.decode,
+    rb"....ftyp(....)*?avi[fs]": bitmap.decode_avif,
+    rb"....ftyp(....)*?(hei[cxms]|hev[cxms]|m[is]f1)": heif.decode,
+    rb"\xff\x0a|\0\0\0\x0cJXL ": jxl.decode,
+    rb"8BPS": psd.decode,
+}
+_THUMBNAILS: dict[_Decoder, Callable[[BinaryIO], Picture | None]] = {
+    jpeg.decode: glimpse.of_jpeg,
+    tiff.decode: glimpse.of_tiff,
+    heif.decode: glimpse.of_heif,
+}
+_UNSUPPORTED = {
+    rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51": "JPEG 2000",
+    rb"%PDF": "PDF",
+    rb"%!PS|\xc5\xd0\xd3\xc6": "PostScript",
+    rb"<svg": "SVG",
+    rb"\0\0\x01\0[\x01-\x20]\0": "an icon file",
+    rb"P[1-7]\s": "Netpbm",
+}
+
 
 def decode(file: BinaryIO, fit: Fit) -> Picture:
+    decoder = _decoder(file)
+    try:
+        with blaming_content(), silenced():
+            return decoder(file, fit)
+    except UnreadableError as error:
+        if str(error) == DAMAGED and is_cut_off(file):
+            raise UnreadableError(ENDS_EARLY) from error
+        raise
+
+
+def thumbnail(file: BinaryIO) -> Picture | None:
+    finder = _THUMBNAILS.get(_decoder(file))
+    return finder(file) if finder else None
+
+
+def _decoder(file: BinaryIO) -> _Decoder:
     file.seek(0)
-    start = file.read(64)
-    if not start:
+    if not (start := file.read(_SIGNATURE_BYTES)):
         raise UnreadableError("the file is empty")
-    if start.startswith(jpeg.SIGNATURE):
-        return jpeg.decode(file, fit)
-    with silenced():
-        return bitmap.decode(file, fit)
+    for signature, decoder in _DECODERS.items():
+        if re.match(signature, start, re.DOTALL):
+            return decoder
+    for signature, name in _UNSUPPORTED.items():
+        if re.match(signature, start):
+            raise UnreadableError(f"it is {name}, which is not supported")
+    raise UnreadableError(NOT_A_PICTURE)

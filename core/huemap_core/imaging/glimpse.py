@@ -1,17 +1,20 @@
 """The thumbnail that a camera embeds, as a provisional picture."""
 
 import io
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
 from PIL import Image
 
-from huemap_core.imaging import jpeg
+from huemap_core.imaging import heif, jpeg
 from huemap_core.imaging.errors import check_pixels
 from huemap_core.imaging.exif import Directory, Exif, Tag
 from huemap_core.imaging.picture import Picture, Size, preview_size
 
 _MAX_THUMBNAIL_MEGAPIXELS = 4
+_MAX_THUMBNAIL_BYTES = 1 << 18
+_RGB = 2  # as a TIFF photometric interpretation
 _SMALLEST_THUMBNAIL = 64  # on the long side
 _ROUNDING = 2  # pixels by which a thumbnail of the right shape may be off
 _BAR_BRIGHTNESS = 24  # the highest mean of a black bar, with JPEG's ringing
@@ -25,6 +28,38 @@ def of_jpeg(file: BinaryIO) -> Picture | None:
     if not thumbnail or not (image := _without_bars(thumbnail, head.size)):
         return None
     return Picture(image, head.size, exif.orientation, head.icc or exif.implied_profile, exif.taken)
+
+
+def of_tiff(file: BinaryIO) -> Picture | None:
+    """Mostly from a RAW file that is built as a TIFF. Its size includes the sensor's margins."""
+    exif = Exif(file)
+    directories = exif.directories()
+    size = max(directory.size for directory in directories)
+    small = (d for d in directories if 0 < d.number(Tag.JPEG_LENGTH) <= _MAX_THUMBNAIL_BYTES)
+    thumbnail = next(filter(None, map(_jpeg_thumbnail, small)), None) or _rgb_thumbnail(exif.first)
+    if not thumbnail or not all(size) or not (image := _without_bars(thumbnail, size)):
+        return None
+    return Picture(image, size, exif.orientation, exif.profile, exif.taken)
+
+
+def of_heif(file: BinaryIO) -> Picture | None:
+    picture = heif.thumbnail(file)
+    if not picture or not (image := _without_bars(picture.image, picture.size)):
+        return None
+    return replace(picture, image=image)
+
+
+def _rgb_thumbnail(directory: Directory) -> Image.Image | None:
+    length = 3 * directory.size[0] * directory.size[1]
+    if (
+        length > _MAX_THUMBNAIL_BYTES
+        or not directory.is_reduced
+        or directory.number(Tag.PHOTOMETRIC) != _RGB
+        or directory.numbers(Tag.STRIP_LENGTHS) != (length,)
+    ):
+        return None
+    data = directory.pointed_at(Tag.STRIP_OFFSETS, Tag.STRIP_LENGTHS)
+    return Image.frombytes("RGB", directory.size, data)
 
 
 def _jpeg_thumbnail(directory: Directory) -> Image.Image | None:

@@ -36,7 +36,7 @@ _MAX_DEPTH = 32
 _PADDING = b"\0 \t\r\n"  # writers leave it around a packet, where XML forbids it
 _UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff", b"<\0", b"\0<")  # there, a zero is no padding
 
-_IPTC_RESOURCE = b"8BIM\x04\x04"
+_IPTC_RESOURCE = 1028
 _IPTC_MARK = 0x1C
 _IPTC_KEYWORD = (2, 25)
 
@@ -62,8 +62,11 @@ def read_embedded(xmp: bytes, iptc: bytes) -> tuple[tuple[Keyword, ...], str | N
 
 
 def iptc_of_resources(resources: bytes) -> bytes:
-    """The IPTC block among Photoshop's resources."""
-    _, _, rest = resources.partition(_IPTC_RESOURCE)
+    return photoshop_resource(resources, _IPTC_RESOURCE)
+
+
+def photoshop_resource(resources: bytes, number: int) -> bytes:
+    _, _, rest = resources.partition(b"8BIM" + number.to_bytes(2))
     start = (rest[0] + 2) & ~1 if rest else 0  # past a counted name, padded to an even length
     return rest[start + 4 :][: int.from_bytes(rest[start : start + 4])]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import BinaryIO
 
-from huemap_core.imaging import formats, glimpse, jpeg
+from huemap_core.imaging import formats
 from huemap_core.imaging.errors import UnreadableError, blaming_content
 from huemap_core.imaging.keywords import Keyword, read_embedded
 from huemap_core.imaging.picture import preview_size, turned, view_size
@@ -16,7 +16,7 @@ class Reading:
     """What a photo holds."""
 
     preview: bytes  # upright sRGB: JPEG, or WebP if it has transparent pixels
-    width: int  # of the full picture, upright; 0 where a glimpse cannot tell
+    width: int  # of the full picture, upright
     height: int
     taken: str | None  # YYYY-MM-DDTHH:MM:SS on the camera's clock
     keywords: tuple[Keyword, ...]  # none in a glimpse
@@ -26,8 +26,7 @@ def read_glimpse(file: BinaryIO) -> Reading | None:
     """A reading from the embedded thumbnail; None if there is none, or anything is odd."""
     try:
         with blaming_content():
-            file.seek(0)
-            if file.read(3) != jpeg.SIGNATURE or not (picture := glimpse.of_jpeg(file)):
+            if not (picture := formats.thumbnail(file)):
                 return None
             width, height = turned(picture.size, picture.orientation)
             return Reading(encode_preview(picture), width, height, picture.taken, ())
