@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from huemap_core.features.fitted import fitted_table
 from huemap_core.features.lab import to_bytes
-from huemap_core.features.picture import SAMPLES, Picture
+from huemap_core.features.canvas import SAMPLES, Canvas
 
 BASIC_NAMES = (
     *("black", "blue", "brown", "green", "grey", "orange"),
@@ -29,13 +29,13 @@ SEPIA_STRAY = 9  # root-mean-square ΔE from an even tint at which a picture sto
 FULL_COLOUR = 55  # spread of (a, b) that counts as wholly colourful
 
 
-def compute(picture: Picture) -> NDArray[np.uint8]:
+def compute(canvas: Canvas) -> NDArray[np.uint8]:
     """(WIDTH,): 255 √share of the area for each name, the same of the subject, then each mood."""
-    levels = (picture.sample_rgb // (256 // RGB_LEVELS)).astype(np.float32)
+    levels = (canvas.sample_rgb // (256 // RGB_LEVELS)).astype(np.float32)
     named = fitted_table("colour_names").take((levels @ _RGB_STRIDES).astype(np.intp), axis=0)
     area = np.full(SAMPLES, 1 / SAMPLES, np.float32) @ named
-    shares = np.concatenate([area, picture.subject @ named]) / 255
-    return to_bytes(255 * np.concatenate([np.sqrt(shares), _moods(picture.sample_lab)]))
+    shares = np.concatenate([area, canvas.subject @ named]) / 255
+    return to_bytes(255 * np.concatenate([np.sqrt(shares), _moods(canvas.sample_lab)]))
 
 
 def _moods(lab: NDArray[np.float32]) -> list[float]:

@@ -5,17 +5,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features.lab import to_bytes
-from huemap_core.features.picture import Picture
+from huemap_core.features.canvas import Canvas
 
 LEVELS = 4
 WIDTH = LEVELS**3
 
 
-def compute(picture: Picture) -> NDArray[np.uint8]:
+def compute(canvas: Canvas) -> NDArray[np.uint8]:
     """(64,): round(255 √share) of bin 16 r + 4 g + b, so Euclidean distance is Hellinger's."""
-    if picture.alpha is None:
-        counts = cv2.calcHist([picture.rgb], [0, 1, 2], None, [LEVELS] * 3, [0, 256] * 3).ravel()
+    if canvas.alpha is None:
+        counts = cv2.calcHist([canvas.rgb], [0, 1, 2], None, [LEVELS] * 3, [0, 256] * 3).ravel()
     else:
-        bins = (picture.rgb // (256 // LEVELS)) @ np.array([LEVELS**2, LEVELS, 1])
-        counts = np.bincount(bins.ravel(), picture.alpha.ravel(), WIDTH)
+        bins = (canvas.rgb // (256 // LEVELS)) @ np.array([LEVELS**2, LEVELS, 1])
+        counts = np.bincount(bins.ravel(), canvas.alpha.ravel(), WIDTH)
     return to_bytes(255 * np.sqrt(counts / counts.sum(), dtype=np.float64))

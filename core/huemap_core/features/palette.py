@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO, to_bytes
-from huemap_core.features.picture import SAMPLES, Picture
+from huemap_core.features.canvas import SAMPLES, Canvas
 
 SWATCHES = 16
 # The vector is five planes of SWATCHES bytes, so that a scan handles all swatches at once.
@@ -13,12 +13,12 @@ LIGHTNESS, GREEN_RED, BLUE_YELLOW, AREA, SUBJECT = range(0, PLANES * SWATCHES, S
 WIDTH = PLANES * SWATCHES
 
 
-def compute(picture: Picture) -> NDArray[np.uint8]:
+def compute(canvas: Canvas) -> NDArray[np.uint8]:
     """(WIDTH,): planes of L, a and b bytes, 255 √(share of area) and 255 √(share of subject)."""
-    cells = picture.sample_cells
+    cells = canvas.sample_cells
     counts = np.bincount(cells)
     used = np.flatnonzero(counts)
-    sums = [np.bincount(cells, each)[used] for each in (*picture.sample_lab, picture.subject)]
+    sums = [np.bincount(cells, each)[used] for each in (*canvas.sample_lab, canvas.subject)]
     totals = np.stack([*sums[:3], counts[used], sums[3]])  # (PLANES, cells)
     if len(used) > SWATCHES:
         totals = totals @ group_colours(totals[:3] / totals[3], totals[3], SWATCHES)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import colour_shares, histogram, look, palette
-from huemap_core.features.picture import Picture
+from huemap_core.features.canvas import Canvas
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Feature:
     version: int
     dtype: np.dtype[Any]
     width: int
-    compute: Callable[[Picture], NDArray[Any]]
+    compute: Callable[[Canvas], NDArray[Any]]
 
 
 FEATURES = (
@@ -39,7 +39,7 @@ def compute_features(
     """
     columns = {each.name: np.empty((len(previews), each.width), each.dtype) for each in features}
     for row, preview in enumerate(previews):
-        picture = Picture(preview)
+        canvas = Canvas(preview)
         for feature in features:
-            columns[feature.name][row] = feature.compute(picture)
+            columns[feature.name][row] = feature.compute(canvas)
     return columns

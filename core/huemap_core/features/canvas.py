@@ -26,7 +26,7 @@ _CENTRE = np.exp(-((_POINTS - 0.5) ** 2).sum(0) / (2 * CENTRE_SIGMA**2)).astype(
 _BORDER = np.flatnonzero(np.abs(_POINTS - 0.5).max(0) > 0.5 - BORDER_WIDTH)
 
 
-class Picture:
+class Canvas:
     """Computes each shared array when a feature first asks for it."""
 
     def __init__(self, preview: NDArray[np.uint8]) -> None:
