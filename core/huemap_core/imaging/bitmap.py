@@ -65,7 +65,7 @@ def plain(image: Image.Image) -> Image.Image:
 def eight_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:
     """Samples of any depth as bytes. Floats mostly run to 1, but some to 255 or 65,535."""
     if samples.dtype.kind == "u" and samples.itemsize <= 2:
-        return (samples >> 8 * (samples.itemsize - 1)).astype(np.uint8)
+        return np.asarray(samples >> 8 * (samples.itemsize - 1), np.uint8)
     values = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=1, neginf=0)
     white = 1.0
     if samples.dtype.kind != "f" or values.mean() > _BRIGHTEST_UNIT_MEAN:
@@ -73,7 +73,7 @@ def eight_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:
         white = 255 if peak < 256 else max(peak, 0xFFFF)
     values *= 255 / white
     values += 0.5
-    return values.clip(0, 255, out=values).astype(np.uint8)
+    return np.asarray(values.clip(0, 255, out=values), np.uint8)
 
 
 def _picture(image: Image.Image, profile: bytes | None) -> Picture:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 ENDS_EARLY = "the file ends early"
-DAMAGED = "the picture is damaged, or stored in a way that is not supported"
+DAMAGED = "the picture is damaged, cut off, or stored in an unsupported way"
 NOT_A_PICTURE = "not a picture"
 
 # Each fits a worker's 4 GB: the file, the decoder's buffers and one copy of the pixels.

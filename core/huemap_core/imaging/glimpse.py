@@ -9,12 +9,14 @@ from PIL import Image
 
 from huemap_core.imaging import heif, jpeg
 from huemap_core.imaging.errors import check_pixels
-from huemap_core.imaging.exif import Directory, Exif, Tag
+from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.picture import Picture, Size, preview_size
+from huemap_core.imaging.tags import Directory, Tag
 
 _MAX_THUMBNAIL_MEGAPIXELS = 4
 _MAX_THUMBNAIL_BYTES = 1 << 18
 _RGB = 2  # as a TIFF photometric interpretation
+_PHOTOSHOP_SRGB = b"Adobe_CM"  # marks a thumbnail that was converted, whatever the photo's profile
 _SMALLEST_THUMBNAIL = 64  # on the long side
 _ROUNDING = 2  # pixels by which a thumbnail of the right shape may be off
 _BAR_BRIGHTNESS = 24  # the highest mean of a black bar, with JPEG's ringing
@@ -27,7 +29,8 @@ def of_jpeg(file: BinaryIO) -> Picture | None:
     thumbnail = _jpeg_thumbnail(exif.first.at(exif.first.next_offset))
     if not thumbnail or not (image := _without_bars(thumbnail, head.size)):
         return None
-    return Picture(image, head.size, exif.orientation, head.icc or exif.implied_profile, exif.taken)
+    profile = None if _PHOTOSHOP_SRGB in head.exif else head.icc or exif.implied_profile
+    return Picture(image, head.size, exif.orientation, profile, exif.taken)
 
 
 def of_tiff(file: BinaryIO) -> Picture | None:

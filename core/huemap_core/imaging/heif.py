@@ -1,7 +1,8 @@
-"""HEIC, through libheif, which turns the picture as its container says. EXIF only repeats that."""
+"""HEIC, through libheif, which turns the picture as its container says."""
 
 import io
-from typing import TYPE_CHECKING, BinaryIO
+import re
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from PIL import Image
 
@@ -15,21 +16,22 @@ if TYPE_CHECKING:
     from pillow_heif import HeifImage
 
 _HEAD_BYTES = 1 << 17  # phones put the thumbnail and the EXIF before the picture
+_TURN = re.compile(rb"\0\0\0\x09(irot[^\0]|imir)")
 
 
 def decode(file: BinaryIO, fit: Fit) -> Picture:
-    primary = _primary(read_whole(file))
-    check_pixels(primary.size)
-    return _picture(primary, primary.to_pillow())
+    data = read_whole(file)
+    primary = _primary(data)
+    return _picture(data, primary, primary.to_pillow())
 
 
 def thumbnail(file: BinaryIO) -> Picture | None:
     file.seek(0)
-    primary = _primary(file.read(_HEAD_BYTES))
-    check_pixels(primary.size)
+    head = file.read(_HEAD_BYTES)
+    primary = _primary(head)
     if not primary.info["thumbnails"] or primary.has_alpha:
         return None
-    return _picture(primary, primary.get_thumbnail(0).to_pillow())
+    return _picture(head, primary, primary.get_thumbnail(0).to_pillow())
 
 
 def _primary(data: bytes) -> "HeifImage":
@@ -38,14 +40,24 @@ def _primary(data: bytes) -> "HeifImage":
     pillow_heif.options.DECODE_THREADS = 1
     container = pillow_heif.open_heif(io.BytesIO(data))
     primary: HeifImage = container[container.primary_index]
+    check_pixels(primary.size)
     return primary
 
 
-def _picture(primary: "HeifImage", image: Image.Image) -> Picture:
-    info = primary.info
+def _picture(data: bytes, primary: "HeifImage", image: Image.Image) -> Picture:
+    info: dict[str, Any] = primary.info
     exif = Exif.from_block(info.get("exif"))
     profile = info.get("icc_profile")
     if not profile and (code := info.get("nclx_profile")):
         profile = coded_profile(code["color_primaries"], code["transfer_characteristics"])
-    xmp = info.get("xmp") or b""
-    return Picture(plain(image), primary.size, profile=profile, taken=exif.taken, xmp=xmp)
+    # EXIF should only repeat the container's turn, but some camera apps write it alone.
+    is_unturned = exif.stored_size == primary.size and not _TURN.search(data, 0, _HEAD_BYTES)
+    return Picture(
+        plain(image),
+        primary.size,
+        exif.orientation if is_unturned else 1,
+        profile,
+        exif.taken,
+        info.get("xmp") or b"",
+        b"".join(block["data"] for block in info["metadata"] if block["type"] == "iptc"),
+    )

@@ -38,7 +38,8 @@ _PHOTOSHOP_PREFIX = b"Photoshop 3.0\0"
 _MODES = {1: "L", 3: "RGB", 4: "CMYK"}
 _UNWRITTEN = bytes(4096)  # what a broken download leaves in a file of the full length
 # Arbitrary scan data, after each restart marker too, in case the decoder waits for one.
-_FILLER = b"".join(bytes(range(255)) * 4 + bytes((0xFF, 0xD0 + n)) for n in range(8))
+_NOISE = bytes(n * 167 % 255 for n in range(1, 1024))
+_FILLER = b"".join(_NOISE + bytes((0xFF, 0xD0 + n)) for n in range(8))
 
 
 @dataclass(frozen=True)
@@ -116,12 +117,14 @@ def decode_pixels(data: bytes, head: Head, wanted: Size) -> Image.Image:
     while scale > 1 and (width < wanted[0] * scale or height < wanted[1] * scale):
         scale //= 2
     check_pixels((width // scale, height // scale))
+    if data.endswith(_UNWRITTEN):
+        data = data.rstrip(b"\0")
     try:
         return _decompress(data, head, scale)
     except ValueError:
         if data.endswith(_END):
             raise UnreadableError(DAMAGED) from None
-    if not _is_whole(data.rstrip(b"\0") if data.endswith(_UNWRITTEN) else data, head):
+    if not _is_whole(data, head):
         raise UnreadableError(ENDS_EARLY)
     return _decompress(data + _END, head, scale)
 

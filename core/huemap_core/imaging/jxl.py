@@ -35,11 +35,13 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
     image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
     blocks = {bytes(box.box_type): bytes(box.data) for box in metadata}
     exif = blocks.get(b"Exif", b"")
+    if not exif.startswith((b"II", b"MM")):  # some writers leave out this offset
+        exif = exif[4 + int.from_bytes(exif[:4]) :]
     return Picture(
         plain(image),
         image.size,
         profile=bytes(profile),
-        taken=Exif.from_block(exif[4 + int.from_bytes(exif[:4]) :]).taken,
+        taken=Exif.from_block(exif).taken,
         xmp=blocks.get(b"xml ", b""),
     )
 

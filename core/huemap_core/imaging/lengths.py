@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from huemap_core.imaging.exif import Exif, Tag
+from huemap_core.imaging.exif import Exif
+from huemap_core.imaging.tags import Tag
 
 _MAX_BOXES = 1000
 _BOXED = (b"ftyp", b"JXL ")
-_PLAIN_TIFF = (b"II*\0", b"MM\0*")
+_TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _RAF_SENSOR_SPAN = slice(100, 108)
 
 
@@ -27,7 +28,7 @@ def is_cut_off(file: BinaryIO) -> bool:
         return int.from_bytes(span[:4]) + int.from_bytes(span[4:]) > length
     if start[4:8] in _BOXED:
         return any(kind.isalnum() and end > length for kind, _, end in boxes(file))
-    return start.startswith(_PLAIN_TIFF) and _tiff_end(file) > length
+    return start.startswith(_TIFF) and _tiff_end(file) > length
 
 
 def boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:

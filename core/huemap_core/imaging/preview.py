@@ -15,6 +15,7 @@ Pixels = NDArray[np.uint8]
 
 _PREVIEW_QUALITY = 80
 _VIEW_QUALITY = 90
+_LONGEST_JPEG_SIDE = 65_500
 _LIGHT_BACKDROP, _DARK_BACKDROP = 240, 32
 _FAINTEST_OPAQUE = 250  # lossy alpha channels wobble below 255
 _TURNS = {
@@ -31,42 +32,43 @@ cv2.setNumThreads(1)  # there is a worker a core
 
 
 def encode_preview(picture: Picture) -> bytes:
-    size = preview_size(picture.size)
-    image = _without_idle_alpha(picture.image)
+    size, image = preview_size(picture.size), _without_idle_alpha(picture.image)
+    if image.width < size[0]:  # colours are converted where there are fewer pixels
+        image = _resized(to_srgb(image, picture.profile), size)
+    else:
+        image = to_srgb(_resized(image, size), picture.profile)
     if image.mode == "RGBA":
-        image = _shown(image.resize(size, Image.Resampling.HAMMING, reducing_gap=3), picture)
-        return _saved(image, "WEBP", quality=_PREVIEW_QUALITY, method=2)
-    return _saved(_shown(_resized(image, size), picture), "JPEG", quality=_PREVIEW_QUALITY)
+        return _saved(image, picture.orientation, "WEBP", quality=_PREVIEW_QUALITY, method=2)
+    return _saved(image, picture.orientation, "JPEG", quality=_PREVIEW_QUALITY)
 
 
 def encode_view(picture: Picture, size: Size) -> bytes:
     image = _without_idle_alpha(picture.image)
     if max(size) < max(image.size):
         image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    image = _shown(image, picture)
-    if image.mode == "RGBA":
-        return _saved(image, "PNG", compress_level=1, icc_profile=None)
-    return _saved(image, "JPEG", quality=_VIEW_QUALITY)
+    image = to_srgb(image, picture.profile)
+    if image.mode == "RGBA" or max(image.size) > _LONGEST_JPEG_SIDE:
+        return _saved(image, picture.orientation, "PNG", compress_level=1)
+    return _saved(image, picture.orientation, "JPEG", quality=_VIEW_QUALITY)
 
 
 def open_preview(preview: bytes) -> Pixels:
-    """(h, w, 3) RGB. A transparent picture is (h, w, 4): RGB on a backdrop, then alpha.
-
-    The backdrop is light behind a dark drawing and dark behind a light one.
-    """
+    """(h, w, 3) RGB. A transparent picture is (h, w, 4): RGB on a backdrop, then alpha."""
     is_opaque = not preview.startswith(b"RIFF")
-    flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION
-    encoded = np.frombuffer(preview, np.uint8)
-    pixels = (
-        cv2.imdecode(encoded, flags if is_opaque else cv2.IMREAD_UNCHANGED) if preview else None
-    )
+    flags = cv2.IMREAD_COLOR_RGB if is_opaque else cv2.IMREAD_UNCHANGED
+    pixels = cv2.imdecode(np.frombuffer(preview, np.uint8), flags) if preview else None
     if pixels is None:
         raise UnreadableError(DAMAGED)
     if is_opaque:
         return np.asarray(pixels, np.uint8)
-    rgba = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGRA2RGBA), np.uint8)
+    return _on_backdrop(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGRA2RGBA), np.uint8))
+
+
+def _on_backdrop(rgba: Pixels) -> Pixels:
+    """Light behind a drawing whose outline is dark, and dark behind one whose outline is light."""
     alpha = rgba[..., 3] / np.float32(255)
-    is_dark = (cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY) * alpha).sum() <= 128 * alpha.sum()
+    outline = alpha * (1 - cv2.erode(alpha, np.ones((3, 3), np.uint8)))
+    is_dark = (cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY) * outline).sum() <= 128 * outline.sum()
     backdrop = np.float32(_LIGHT_BACKDROP if is_dark else _DARK_BACKDROP)
     rgba[..., :3] = np.rint(backdrop + (rgba[..., :3] - backdrop) * alpha[..., None])
     return rgba
@@ -79,16 +81,25 @@ def _without_idle_alpha(image: Image.Image) -> Image.Image:
 
 
 def _resized(image: Image.Image, size: Size) -> Image.Image:
-    return image.resize(size, Image.Resampling.HAMMING, reducing_gap=3)
+    """Stretch to 2 or 4 times the size, then halve: nearly an area mean, in a third of the time."""
+    if image.size == size:
+        return image
+    if image.mode == "RGBA":  # premultiplied, so that hidden pixels add no colour
+        return _resized(image.convert("RGBa"), size).convert("RGBA")
+    width, height = size
+    blocks = max(1, image.width // (2 * width)), max(1, image.height // (2 * height))
+    pixels = np.asarray(image if blocks == (1, 1) else image.reduce(blocks))
+    excess = max(pixels.shape[1] / width, pixels.shape[0] / height)
+    for times in (4, 2, 1):
+        if times == 1 or excess > times / 2:
+            pixels = cv2.resize(pixels, (times * width, times * height))
+    return Image.frombytes(image.mode, size, pixels.data)
 
 
-def _shown(image: Image.Image, picture: Picture) -> Image.Image:
-    image = to_srgb(image, picture.profile)
-    image.info = {}  # Pillow would copy a comment into what it saves
-    return image.transpose(_TURNS[picture.orientation]) if picture.orientation in _TURNS else image
-
-
-def _saved(image: Image.Image, kind: str, **options: object) -> bytes:
+def _saved(image: Image.Image, orientation: int, kind: str, **options: object) -> bytes:
+    if orientation in _TURNS:
+        image = image.transpose(_TURNS[orientation])
+    image.info = {}  # Pillow would copy a comment or a profile
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)
     return buffer.getvalue()

@@ -16,9 +16,10 @@ from huemap_core.imaging.errors import (
     check_pixels,
     read_whole,
 )
-from huemap_core.imaging.exif import Exif, Tag
+from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.lengths import is_cut_off
 from huemap_core.imaging.picture import Fit, Picture
+from huemap_core.imaging.tags import Tag
 
 if TYPE_CHECKING:
     from rawpy._rawpy import RawPy

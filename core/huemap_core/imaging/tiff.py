@@ -10,8 +10,9 @@ from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 from huemap_core.imaging import raw
 from huemap_core.imaging.bitmap import eight_bits, plain
 from huemap_core.imaging.errors import DAMAGED, UnreadableError, check_pixels, read_whole
-from huemap_core.imaging.exif import Exif, Tag
+from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.picture import Fit, Picture
+from huemap_core.imaging.tags import Tag
 
 MAX_FLOAT_MEGAPIXELS = 80
 

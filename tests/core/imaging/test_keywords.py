@@ -1,0 +1,113 @@
+"""Keywords and dates, embedded and in sidecars."""
+
+import pytest
+from PIL import PngImagePlugin
+
+from core.imaging.picture_files import (
+    dng,
+    exif,
+    iptc,
+    psd,
+    quarters,
+    read,
+    resource,
+    saved,
+    strip,
+    tiff,
+    with_segment,
+    xmp,
+)
+from huemap_core.imaging import (
+    UnreadableError,
+    read_sidecar,
+)
+
+ROME = xmp(
+    dc_subject=["Rome", "Italy", "cafe\u0301", "AC/DC", "darktable", "format", "jpg"],
+    lr_hierarchicalSubject=["Places|Italy|Rome", "darktable|format|jpg", "AC/DC"],
+    digiKam_TagsList=["Places/Italy/Rome", "AC/DC", "People/Ann"],
+)
+ROME_KEYWORDS = {("Places", "Italy", "Rome"), ("People", "Ann"), ("AC/DC",), ("caf\u00e9",)}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ROME,
+        ROME.replace(b"\n", b"\r\n"),
+        ROME + bytes(40),
+        ROME.decode().encode("utf-8-sig"),
+        ROME.decode().encode("utf-16"),
+        b'\n<?xml version="1.0"?>' + ROME,
+    ],
+    ids=["plain", "CRLF", "padded", "BOM", "UTF-16", "blank line"],
+)
+def test_a_sidecar_gives_each_keyword_once(data):
+    assert sorted(read_sidecar(data)) == sorted(ROME_KEYWORDS)
+
+
+def test_nested_keywords():
+    body = """<mwg:Keywords rdf:parseType="Resource"><mwg:Hierarchy><rdf:Bag><rdf:li>
+    <rdf:Description mwg:Keyword="Animals"><mwg:Children><rdf:Bag><rdf:li mwg:Keyword="Cat"/>
+    <rdf:li rdf:parseType="Resource"><mwg:Keyword>Dog</mwg:Keyword></rdf:li>
+    </rdf:Bag></mwg:Children></rdf:Description></rdf:li></rdf:Bag></mwg:Hierarchy></mwg:Keywords>"""
+    assert read_sidecar(xmp(body)) == (("Animals", "Cat"), ("Animals", "Dog"))
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"", "empty"),
+        (ROME[:500], "not valid XML: .* line"),
+        (b"<html/>", "not XMP"),
+        (b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "entity"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_sidecar_names_the_cause(data, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        read_sidecar(data)
+
+
+@pytest.mark.parametrize(
+    "kind", ["JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF", "JXL", "PSD", "DNG"]
+)
+def test_embedded_xmp(kind):
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add_itxt("XML:com.adobe.xmp", ROME.decode())
+    data = {
+        "PSD": psd(quarters().transpose(2, 0, 1), resources=resource(1060, ROME)),
+        "DNG": dng(quarters(320, 240), {700: ROME}),
+        "TIFF": tiff(strip(quarters()) | {700: ROME}),
+    }.get(kind) or saved(quarters(), kind, xmp=ROME, pnginfo=chunks)
+    assert set(read(data).keywords) == ROME_KEYWORDS
+
+
+def test_iptc_adds_what_xmp_lacks():
+    block = iptc("Köln".encode(), "Zürich".encode("latin-1"), b"Rome", b"?\xf3d?")
+    jpeg = saved(quarters(), xmp=xmp(lr_hierarchicalSubject=["Italy|Rome", "Łódź"]))
+    keywords = read(with_segment(jpeg, 0xED, b"Photoshop 3.0\0" + resource(1028, block))).keywords
+    assert keywords == (("Italy", "Rome"), ("Łódź",), ("Köln",), ("Zürich",))
+
+
+def test_iptc_in_tiff_and_png():
+    block, chunks = iptc(b"beach"), PngImagePlugin.PngInfo()
+    chunks.add_text("Raw profile type iptc", f"\niptc\n{len(block):8}\n{block.hex()}\n", zip=True)
+    assert read(saved(quarters(), "PNG", pnginfo=chunks)).keywords == (("beach",),)
+    assert read(tiff(strip(quarters()) | {33723: block})).keywords == (("beach",),)
+
+
+@pytest.mark.parametrize(
+    ("in_exif", "in_xmp", "taken"),
+    [
+        ("2019:06:07 08:09:10", "2001-01-01", "2019-06-07T08:09:10"),
+        ("0000:00:00 00:00:00", "2001-02-03T04:05:06.7+02:00", "2001-02-03T04:05:06"),
+        ("    :  :     :  :  ", "2001-02-03", "2001-02-03T00:00:00"),
+        ("2019:02:30 08:09:10", "soon", None),
+    ],
+)
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "HEIF", "AVIF", "JXL"])
+def test_the_date_is_the_cameras_wall_clock(kind, in_exif, in_xmp, taken):
+    packet = xmp(f"<exif:DateTimeOriginal>{in_xmp}</exif:DateTimeOriginal>")
+    data = saved(quarters(), kind, exif=exif({34665: {36867: in_exif}}), xmp=packet)
+    assert read(data).taken == taken
