@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import look
+from huemap_core.features.lab import lab_of
 from huemap_core.som.search import Search
 from huemap_core.som.tree import Floats
 
@@ -18,9 +18,12 @@ Columns = Mapping[str, NDArray[Any]]
 BIN_COLOURS = (32 + 64 * np.indices((4, 4, 4)).reshape(3, -1).T).astype(np.float32)
 """(64, 3): the sRGB colour at the middle of each bin of the histogram."""
 
+# With the mean colour's three, 32 numbers: a whole number of SIMD registers.
 PALETTE_WIDTH = 29
+# The width, in Lab / 100, of the Gaussian by which two bins count as alike.
 BIN_LIKENESS = 0.25
-MEAN_COLOUR_WEIGHT = 2.0
+# Enough for mean colour to decide the large-scale layout, leaving the detail to the palette.
+MEAN_COLOUR_WEIGHT = 4.0
 
 
 def shares(histograms: NDArray[np.uint8]) -> Floats:
@@ -36,11 +39,12 @@ def mean_colours(histograms: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 @cache
 def _colour_axes() -> tuple[Floats, Floats]:
-    lab = cv2.cvtColor(BIN_COLOURS[None] / 255, cv2.COLOR_RGB2Lab)[0] / 100
+    """(64, 29): A, where A·Aᵀ is nearly the bins' likeness. (64, 3): the bins' weighted Lab."""
+    lab = lab_of(BIN_COLOURS) / 100
     squares = np.square(lab[:, None] - lab[None]).sum(axis=2, dtype=np.float64)
     strengths, axes = np.linalg.eigh(np.exp(-squares / (2 * BIN_LIKENESS**2)))
     axes = axes[:, -PALETTE_WIDTH:] * np.sqrt(strengths[-PALETTE_WIDTH:])
-    axes *= np.sign(axes.sum(axis=0))
+    axes *= np.sign(axes.sum(axis=0))  # A saved map needs the same signs on every machine.
     return (axes / 255).astype(np.float32), (MEAN_COLOUR_WEIGHT * lab).astype(np.float32)
 
 
@@ -63,6 +67,6 @@ class MapKind(NamedTuple):
 
 
 MAPS = {
-    "colour": MapKind("histogram", colour_inputs, PALETTE_WIDTH + 3, Search(kept=32)),
+    "colour": MapKind("histogram", colour_inputs, PALETTE_WIDTH + 3, Search(kept=16)),
     "look": MapKind("look", look_inputs, look.WIDTH, Search(kept=64)),
 }

@@ -7,10 +7,12 @@ from huemap_core.som.kernels import train_steps
 from huemap_core.som.search import WIDE, Search
 from huemap_core.som.tree import Floats, Tree
 
-STAGES = 50
-FIRST_RATE, LAST_RATE = 0.3, 0.02
-# In nodes. A level that starts narrower than this shatters into patches, whatever comes after.
-FIRST_RADIUS_SHARE = 1 / 16
+STAGES = 200
+RATE = 0.01
+# Radii are in bottom nodes and halve with each level up, so that all levels bend alike.
+FIRST_RADIUS_SHARE = 1 / 6
+# At this radius only the winner moves.
+LEAST_RADIUS = 0.3
 
 
 def train_online(
@@ -19,18 +21,23 @@ def train_online(
     steps: int,
     *,
     search: Search = WIDE,
+    correcting: bool = False,
+    first_radius: float | None = None,
     last_radius: float = 1.0,
-    first_share: float = FIRST_RADIUS_SHARE,
     seed: int = 0,
 ) -> Tree:
-    """The basic algorithm with `search=BASIC`, or with wide search. `Tree.corrected` adds MRC."""
+    """Train on (n, width) inputs with the `BASIC` or the `WIDE` search.
+
+    The paper corrects once, afterwards: call `Tree.corrected` on the result. With `correcting`, the
+    tree is corrected after every stage, so the bottom learns from the search it will be used with.
+    """
     random = np.random.default_rng(seed)
     tree = Tree.over(inputs.mean(axis=0) + principal_plane(inputs, depth))
-    sides = 2.0 ** np.arange(depth + 1)
-    last = np.minimum(last_radius, np.maximum(0.3, last_radius * sides / sides[-1]))
-    first = np.maximum(first_share * sides, np.maximum(last, 0.7))
-    rates = np.geomspace(FIRST_RATE, LAST_RATE, STAGES)
-    for rate, radii in zip(rates, np.geomspace(first, last, STAGES, dtype=np.float32), strict=True):
+    scales = 0.5 ** np.arange(depth, -1, -1)
+    for radius in np.geomspace(first_radius or FIRST_RADIUS_SHARE * 2**depth, last_radius, STAGES):
+        radii = np.maximum(radius * scales, LEAST_RADIUS).astype(np.float32)
         chosen = inputs[random.integers(len(inputs), size=steps // STAGES)]
-        train_steps(tree.weights, chosen, search.kept, search.margin, rate, radii)
+        train_steps(tree.weights, chosen, search.kept, search.margin, RATE, radii)
+        if correcting:
+            tree = tree.corrected()
     return tree

@@ -15,6 +15,8 @@ Mask = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 CHUNK_ROWS = 2048
+# 256×256 nodes, whose weights take 45 MB in the map by look.
+DEEPEST = 8
 
 
 class Placement(NamedTuple):
@@ -33,25 +35,42 @@ class Placement(NamedTuple):
         return cls(np.zeros(rows, np.int32), distances, np.zeros((rows, 3), np.uint8))
 
 
+class Census(NamedTuple):
+    """How the live rows lie on the bottom level."""
+
+    counts: NDArray[np.intp]
+    """(side, side): how many each node holds."""
+    error: float
+    """Their mean distance to their node."""
+
+    @classmethod
+    def take(cls, placement: Placement, live: Mask) -> Self:
+        side = 1 << (placement.distances.shape[1] - 1)
+        counts = np.bincount(placement.nodes[live], minlength=side * side).reshape(side, side)
+        return cls(counts, float(placement.distances[:, -1][live].mean(dtype=np.float64)))
+
+    @property
+    def pictures(self) -> int:
+        return int(self.counts.sum())
+
+
 @dataclass(frozen=True, eq=False)
 class PhotoMap:
     by: str
     """A key of `MAPS`."""
     tree: Tree
     placement: Placement
-    trained_counts: Nodes
-    """(4^depth,): how many live rows each bottom node held after the last training."""
-    trained_error: float
-    """Their mean distance to those nodes."""
+    census: Census
+    """Taken after the last training."""
     strain: Floats
-    """(depth + 1,): how far the library had by then drifted since each level's own training."""
+    """By level: how far, in sides of the map, the library has drifted since it was laid out."""
 
     @classmethod
     def empty(cls, by: str) -> Self:
         """The map of an empty library."""
         tree = Tree.over(np.zeros((2, 2, MAPS[by].width), np.float32))
-        counts, strain = np.zeros(4, np.int32), np.zeros(2, np.float32)
-        return cls(by, tree, Placement.blank(0, tree.depth), counts, 0.0, strain)
+        census = Census(np.zeros((2, 2), np.intp), 0.0)
+        return cls(by, tree, Placement.blank(0, 1), census, np.zeros(DEEPEST + 1, np.float32))
 
     @property
     def depth(self) -> int:
@@ -79,8 +98,8 @@ class PhotoMap:
             "by": np.array(self.by),
             "weights": self.tree.weights,
             **self.placement._asdict(),
-            "trained_counts": self.trained_counts,
-            "trained_error": np.array(self.trained_error),
+            "counts": self.census.counts,
+            "error": np.array(self.census.error),
             "strain": self.strain,
         }
 
@@ -90,8 +109,8 @@ class PhotoMap:
         if by not in MAPS or tree.weights.shape[1] != MAPS[by].width:
             raise ValueError("the saved map was made from other features")
         placement = Placement._make(arrays[name] for name in Placement._fields)
-        error = float(arrays["trained_error"])
-        return cls(by, tree, placement, arrays["trained_counts"], error, arrays["strain"])
+        census = Census(arrays["counts"], float(arrays["error"]))
+        return cls(by, tree, placement, census, arrays["strain"])
 
 
 def find_places(by: str, tree: Tree, columns: Columns, first_row: int = 0) -> Placement:

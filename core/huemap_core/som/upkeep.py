@@ -4,18 +4,68 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from huemap_core.som import batch
+from huemap_core.som.batch import TOP, Sample, refine, settle
 from huemap_core.som.kinds import MAPS, Columns
-from huemap_core.som.photo_map import CHUNK_ROWS, Hashes, Mask, PhotoMap, find_places, place
-from huemap_core.som.tree import Floats, Nodes, coarsen, subdivide
+from huemap_core.som.photo_map import (
+    CHUNK_ROWS,
+    DEEPEST,
+    Census,
+    Hashes,
+    Mask,
+    PhotoMap,
+    find_places,
+    place,
+)
+from huemap_core.som.tree import Floats, Tree, coarsen, subdivide
 
-MOST_A_NODE = 6
-FEWEST_A_NODE = 0.75
-DEEPEST = 8
-TOP = 2
+# Pictures a bottom node. The gap is wider than a level's factor of 4, so depth does not flicker.
+FEWEST_A_NODE, MOST_A_NODE = 0.75, 6
+# Training is due once this share of the library has shifted between bottom nodes.
 DUE = 0.03
-DUE_WHILE_INDEXING = 0.5
-GIVE = 1.0
+# While indexing, it waits for the library to change size by this factor, so the cost stays linear.
+DUE_WHILE_INDEXING = 1.5
+# A level is laid out again once its pictures should move by more than this many of its nodes.
+GIVE = 1.5
+# With the error this many times what it was, the map says little about the library.
+LOST = 2.0
+# Errors below this are the rounding of features.
+NEGLIGIBLE_ERROR = 0.01
+
+
+def adapt(
+    photo_map: PhotoMap, columns: Columns, live: Mask, hashes: Hashes, *, indexing: bool = False
+) -> PhotoMap:
+    """The map with every row placed, and trained further if the library has changed enough.
+
+    `live` and `hashes` have an entry for each row of `columns`. Pass `indexing` while more pictures
+    are about to come, and call once more without it afterwards. With nothing to do, this returns
+    the very same object.
+    """
+    photo_map = place(photo_map, columns)
+    then = photo_map.census
+    fewer, more = sorted((int(np.count_nonzero(live)), then.pictures))
+    if not live.any() or (indexing and more < DUE_WHILE_INDEXING * fewer):
+        return photo_map
+
+    now = Census.take(photo_map.placement, live)
+    depth = _depth_for(now.pictures, photo_map.depth)
+    moved = _shares_moved(then, now)
+    if depth == photo_map.depth and moved[-1] < DUE:
+        return photo_map
+
+    # Pictures that change node at level l travel about 2^−l of the map's side.
+    strain = photo_map.strain + np.float32(moved @ 0.5 ** np.arange(len(moved)))
+    sample = _sampler(photo_map.by, columns, live, hashes)
+    strained = [
+        level for level in range(min(TOP, depth), depth + 1) if strain[level] * 2**level > GIVE
+    ]
+    if strained:
+        tree = refine(_grid_at(photo_map.tree, strained[0]), sample, depth)
+        strain[strained[0] :] = 0
+    else:
+        tree = settle(_grid_at(photo_map.tree, depth), sample)
+    placement = find_places(photo_map.by, tree, columns)
+    return PhotoMap(photo_map.by, tree, placement, Census.take(placement, live), strain)
 
 
 def _depth_for(pictures: int, depth: int) -> int:
@@ -26,62 +76,32 @@ def _depth_for(pictures: int, depth: int) -> int:
     return depth
 
 
-def _census(nodes: Nodes, distances: np.ndarray, live: Mask, depth: int) -> tuple[Nodes, float]:
-    counts = np.bincount(nodes[live], minlength=4**depth).astype(np.int32)
-    return counts, float(distances[:, depth][live].mean(dtype=np.float64))
+def _shares_moved(then: Census, now: Census) -> Floats:
+    """By level: ½ Σ |share now − share then| over its nodes; 1 if the counts mean nothing."""
+    levels = len(now.counts).bit_length()
+    if not then.pictures or now.error > LOST * then.error + NEGLIGIBLE_ERROR:
+        return np.ones(levels, np.float32)
+    change = np.asarray(now.counts / now.pictures - then.counts / then.pictures, np.float32)
+    moved = np.zeros(levels, np.float32)
+    for level in range(levels - 1, 0, -1):
+        moved[level] = np.abs(change).sum() / 2
+        change = 4 * coarsen(change)
+    return moved
 
 
-def _drift(photo_map: PhotoMap, counts: Nodes, error: float) -> Floats:
-    if not photo_map.trained_counts.any():
-        return np.ones(photo_map.depth + 1, np.float32)
-    then = photo_map.trained_counts
-    change = (counts / counts.sum() - then / then.sum()).reshape(1 << photo_map.depth, -1)
-    drift = np.empty(photo_map.depth + 1, np.float32)
-    for level in range(photo_map.depth, -1, -1):
-        drift[level] = np.abs(change).sum() / 2
-        change = 4 * coarsen(change) if level else change
-    return np.maximum(drift, 1 - (photo_map.trained_error + 1e-3) / (error + 1e-3))
-
-
-def adapt(
-    photo_map: PhotoMap, columns: Columns, live: Mask, hashes: Hashes, *, indexing: bool = False
-) -> PhotoMap:
-    """The map with every row placed, and trained further if the library has changed enough.
-
-    `live` and `hashes` have an entry for each row of `columns`. While `indexing`, more is about to
-    come, so only a large change is worth training for. With nothing to do, returns the same object.
-    """
-    photo_map = place(photo_map, columns)
-    if not live.any():
-        return photo_map
-    counts, error = _census(*photo_map.placement[:2], live, photo_map.depth)
-    drift = _drift(photo_map, counts, error)
-    depth = _depth_for(int(counts.sum()), photo_map.depth)
-    if depth == photo_map.depth and drift[-1] < (DUE_WHILE_INDEXING if indexing else DUE):
-        return photo_map
-
-    kind = MAPS[photo_map.by]
+def _sampler(by: str, columns: Columns, live: Mask, hashes: Hashes) -> Sample:
+    """Samples in order of hash: even, repeatable, and the same in whatever order the rows came."""
+    kind = MAPS[by]
     rows = np.flatnonzero(live)
     rows = rows[np.argsort(hashes[rows])]
 
     def sample(count: int) -> Iterator[Floats]:
-        for start in range(0, min(count, len(rows)), CHUNK_ROWS):
-            yield kind.to_inputs(
-                columns[kind.feature][rows[start : min(start + CHUNK_ROWS, count)]]
-            )
+        chosen = rows[:count]
+        for start in range(0, len(chosen), CHUNK_ROWS):
+            yield kind.to_inputs(columns[kind.feature][chosen[start : start + CHUNK_ROWS]])
 
-    strain = photo_map.strain + drift
-    last = min(depth, photo_map.depth)
-    start = next((level for level in range(TOP, last) if strain[level] * 2**level > GIVE), last)
-    grid = photo_map.tree.grid(start)
-    if start < min(TOP, depth):
-        grid, start = subdivide(grid), TOP
-    if start <= TOP:
-        inputs = next(sample(CHUNK_ROWS))
-        grid = grid - grid.mean(axis=(0, 1)) + inputs.mean(axis=0)
-        grid += batch.TILT * batch.principal_plane(inputs, start)
-    tree = batch.refine(grid, sample, depth)
-    placement = find_places(photo_map.by, tree, columns)
-    left = np.zeros(depth + 1, np.float32)
-    left[TOP:start] = strain[TOP:start]
-    return PhotoMap(photo_map.by, tree, placement, *_census(*placement[:2], live, depth), left)
+    return sample
+
+
+def _grid_at(tree: Tree, level: int) -> Floats:
+    return tree.grid(level) if level <= tree.depth else subdivide(_grid_at(tree, level - 1))

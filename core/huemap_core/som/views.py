@@ -116,7 +116,7 @@ def node_rows(photo_map: PhotoMap, node: Node, allowed: Mask, hashes: Hashes) ->
 
 def default_level(photo_map: PhotoMap) -> int:
     """The level for a first look: about a screenful a node, but no more than a terminal holds."""
-    pictures = max(int(photo_map.trained_counts.sum()), 1)
+    pictures = max(photo_map.census.pictures, 1)
     level = round(np.log2(pictures / COMFORTABLE_COUNT) / 2)
     return int(min(max(level, 2), LARGEST_OVERVIEW, photo_map.depth))
 
