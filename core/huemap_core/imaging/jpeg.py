@@ -124,6 +124,7 @@ def decode_pixels(data: bytes, head: Head, wanted: Size) -> Image.Image:
     except ValueError:
         if data.endswith(_END):
             raise UnreadableError(DAMAGED) from None
+    data = data.removesuffix(_END[:1])
     if not _is_whole(data, head):
         raise UnreadableError(ENDS_EARLY)
     return _decompress(data + _END, head, scale)
