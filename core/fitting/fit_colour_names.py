@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from huemap_core.features.colour_shares import BASIC_NAMES, RGB_LEVELS
 from huemap_core.features.fitted import TABLES
 from huemap_core.features.lab import lab_of, to_bytes
+from huemap_core.features.naming import BASIC_NAMES, RGB_LEVELS
 
 SMOOTHING = 3.0
 SHARPNESS = 2.0

@@ -3,23 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.fitted import fitted_table
-from huemap_core.features.lab import to_bytes
 from huemap_core.features.canvas import SAMPLES, Canvas
+from huemap_core.features.lab import to_bytes
+from huemap_core.features.naming import NAMES, name_shares
 
-BASIC_NAMES = (
-    *("black", "blue", "brown", "green", "grey", "orange"),
-    *("pink", "purple", "red", "white", "yellow"),
-)
-NAMES = (*BASIC_NAMES, "dark", "light", "pale")
 MOODS = ("black and white", "sepia", "colourful")
 
 # Where each part of the vector starts.
 AREA, SUBJECT, MOOD = 0, len(NAMES), 2 * len(NAMES)
 WIDTH = MOOD + len(MOODS)
-
-RGB_LEVELS = 32  # of the table of names, a channel
-_RGB_STRIDES = np.array([RGB_LEVELS**2, RGB_LEVELS, 1], np.float32)
 
 GREY_CHROMA = 6  # root-mean-square chroma at which a picture stops being black and white
 FULL_CONTRAST = 15  # deviation of L from which a picture has both darks and lights
@@ -31,10 +23,9 @@ FULL_COLOUR = 55  # spread of (a, b) that counts as wholly colourful
 
 def compute(canvas: Canvas) -> NDArray[np.uint8]:
     """(WIDTH,): 255 √share of the area for each name, the same of the subject, then each mood."""
-    levels = (canvas.sample_rgb // (256 // RGB_LEVELS)).astype(np.float32)
-    named = fitted_table("colour_names").take((levels @ _RGB_STRIDES).astype(np.intp), axis=0)
+    named = name_shares(canvas.sample_rgb)
     area = np.full(SAMPLES, 1 / SAMPLES, np.float32) @ named
-    shares = np.concatenate([area, canvas.subject @ named]) / 255
+    shares = np.concatenate([area, canvas.subject @ named])
     return to_bytes(255 * np.concatenate([np.sqrt(shares), _moods(canvas.sample_lab)]))
 
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,6 @@ TABLES = Path(__file__).with_name("tables")
 
 
 @cache
-def fitted_table(name: str) -> NDArray[np.float32]:
+def fitted_table(name: str) -> NDArray[Any]:
     """The table of that name, read once. Callers must not change it."""
-    return np.ascontiguousarray(np.load(TABLES / f"{name}.npy"), np.float32)
+    return np.asarray(np.load(TABLES / f"{name}.npy"))

@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.lab import to_bytes
 from huemap_core.features.canvas import Canvas
+from huemap_core.features.lab import to_bytes
 
 LEVELS = 4
 WIDTH = LEVELS**3
+LENGTH = 255  # of every vector
 
 
 def compute(canvas: Canvas) -> NDArray[np.uint8]:
@@ -18,4 +19,4 @@ def compute(canvas: Canvas) -> NDArray[np.uint8]:
     else:
         bins = (canvas.rgb // (256 // LEVELS)) @ np.array([LEVELS**2, LEVELS, 1])
         counts = np.bincount(bins.ravel(), canvas.alpha.ravel(), WIDTH)
-    return to_bytes(255 * np.sqrt(counts / counts.sum(), dtype=np.float64))
+    return to_bytes(LENGTH * np.sqrt(counts / counts.sum(), dtype=np.float64))

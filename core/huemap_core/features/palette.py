@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.lab import LAB_STEP, LAB_ZERO, to_bytes
 from huemap_core.features.canvas import SAMPLES, Canvas
+from huemap_core.features.lab import LAB_STEP, LAB_ZERO, to_bytes
 
 SWATCHES = 16
 # The vector is five planes of SWATCHES bytes, so that a scan handles all swatches at once.

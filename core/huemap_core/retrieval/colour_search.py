@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from huemap_core.features import colour_shares, palette
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
+from huemap_core.features.naming import NAMES
 from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors
 from huemap_core.retrieval.colour_text import MOST_COLOURS, Colour, ColourQuery
 from huemap_core.retrieval.colour_words import Region, hex_region
@@ -83,7 +84,7 @@ def _terms(colours: Sequence[Colour]) -> NDArray[Any]:
             term["column"] = colour_shares.MOOD + colour_shares.MOODS.index(colour.meaning)
         else:
             start = colour_shares.SUBJECT if colour.share is None else colour_shares.AREA
-            term["column"] = start + colour_shares.NAMES.index(colour.meaning)
+            term["column"] = start + NAMES.index(colour.meaning)
     return terms
 
 

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from huemap_core.features.colour_shares import BASIC_NAMES, MOODS, NAMES
+from huemap_core.features.colour_shares import MOODS
+from huemap_core.features.naming import BASIC_NAMES, NAMES
 from huemap_core.retrieval.colour_words import MODIFIERS, Region, hex_region, named_regions
 
 MOST_COLOURS = 5

@@ -1,25 +1,96 @@
-"""Ranks pictures by their likeness to examples."""
+"""Ranks pictures by their likeness to examples, and their unlikeness to counter-examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from huemap_core.features import histogram, look
+from huemap_core.features.fitted import fitted_table
 from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors
+from huemap_core.retrieval.feedback import example_weights, order_by_neighbours
 from huemap_core.retrieval.scans import scan_nearest
 
-SIMILARITIES: Mapping[str, str] = {"look": "look", "colour": "histogram"}
+Floats = NDArray[np.float32]
+
+POOL = 200  # matches that are ranked again. Fixed, so that a longer list only adds to a shorter
+
+# Score -> the share of pairs of photos in general that are at least so alike.
+RARITIES = {0.1: 0.5, 0.3: 1e-1, 0.5: 1e-2, 0.7: 1e-3, 0.8: 1e-4, 0.9: 1e-5}
+SAME_PICTURE = 0.85  # the score from which a match may be a copy, and is never overtaken
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """A way to be alike: nearness of one feature, whose vectors all have about one length."""
+
+    feature: str
+    length: int
+    reorder: Callable[[Floats, Floats, int], NDArray[np.intp]] | None = None
+    """(pool, examples, how many of them are liked) -> a better order for the pool."""
+
+    def scores(self, squared_distances: Floats) -> Floats:
+        """1 at no distance, 0 for opposite vectors, and by `RARITIES` between."""
+        knots = [0, *fitted_table(f"{self.feature}_distances")[::-1], 2 * self.length]
+        scores = np.interp(np.sqrt(squared_distances), knots, [1, *reversed(RARITIES), 0])
+        return np.asarray(scores, np.float32)
+
+
+SIMILARITIES: Mapping[str, Similarity] = {
+    "look": Similarity("look", look.LENGTH, order_by_neighbours),
+    "colour": Similarity("histogram", histogram.LENGTH),
+}
 
 
 def rank_similar(
     candidates: Candidates, by: str, like: Sequence[Vectors], unlike: Sequence[Vectors], limit: int
 ) -> Ranking:
-    """The pictures most like the examples, and least like the counter-examples."""
-    feature = SIMILARITIES[by]
-    target = np.mean([each[feature] for each in like], axis=0)
-    if unlike:
-        target += 0.3 * (target - np.mean([each[feature] for each in unlike], axis=0))
-    column = candidates.columns[feature]
-    rows, costs = scan_nearest(
-        column, np.rint(target).astype(np.int16), candidates.allowed, candidates.ties, limit
+    """The best matches for one or more examples, by one of `SIMILARITIES`.
+
+    One scan finds the pictures nearest to a blend of the examples. The first `POOL` may then
+    change places, while the scores stay in falling order.
+    """
+    if not like:
+        raise ValueError("a search for similar photos needs at least one example")
+    similarity = SIMILARITIES[by]
+    column = candidates.columns[similarity.feature]
+    liked = _distinct(like, similarity.feature)
+    examples = np.array(liked + _distinct(unlike, similarity.feature), np.float32)
+    target = _blend(examples, len(liked), similarity.length)
+    rows, distances = scan_nearest(
+        column, target, candidates.allowed, candidates.ties, max(limit, POOL)
     )
-    return Ranking(rows, (1 / (1 + costs / 255**2)).astype(np.float32))
+
+    pool = column[rows[:POOL]].astype(np.float32)
+    # Whole numbers below 2²⁴, so these squared distances are exact.
+    to_examples = (pool**2).sum(1)[:, None] + (examples**2).sum(1) - 2 * pool @ examples.T
+    nearest = to_examples.min(1)
+    is_copy = similarity.scores(nearest) >= SAME_PICTURE
+    is_liked = to_examples.argmin(1) < len(liked)
+    distances[:POOL] = np.where(is_copy & is_liked, nearest, distances[:POOL]).clip(
+        max=distances[:POOL]
+    )
+    leads = is_copy & is_liked
+    leads[:1] |= len(examples) == 1  # the nearest of all may be a rougher copy
+
+    order = np.arange(len(pool))
+    if similarity.reorder:
+        unit = np.float32(1 / similarity.length)
+        order = similarity.reorder(pool * unit, examples * unit, len(liked))
+    places = np.where(leads, distances[:POOL], np.where(is_copy, np.inf, np.finfo(np.float32).max))
+    rows[:POOL] = rows[order[np.argsort(places[order], kind="stable")]]
+    distances[:POOL].sort()
+    return Ranking(rows[:limit], similarity.scores(distances[:limit]))
+
+
+def _distinct(pictures: Sequence[Vectors], feature: str) -> list[tuple[int, ...]]:
+    """The pictures' vectors, whatever their order and however often each was given."""
+    return sorted({tuple(each[feature].tolist()) for each in pictures})
+
+
+def _blend(examples: Floats, liked: int, length: int) -> NDArray[np.int16]:
+    """The vector that is near the liked examples and away from the rest. One example is itself."""
+    blend = example_weights(examples @ examples.T / length**2, liked) @ examples
+    scale = np.linalg.norm(examples[0]) / max(float(np.linalg.norm(blend)), 1e-6)
+    return np.asarray(np.rint(blend * scale), np.int16)

@@ -1,0 +1,54 @@
+"""Learns from the examples of a query, and from how its best matches lie among each other."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+UNLIKE_LABEL = -0.1  # beside 1 for a liked example and 0 for an unrelated picture
+RIDGE = 1.0
+
+NEIGHBOURS = 10
+AFFINITY_POWER = 3
+ONE_WAY = 0.1  # the strength of a link that only one of its ends counts among its nearest
+LONELINESS = 0.01  # added to every degree, so that faint links stay faint
+SPREAD = 0.9
+OWN_SAY = 0.2  # of a vector itself, beside its diffused version
+KERNEL_SHARPNESS = 2.0
+
+
+def example_weights(kernel: Floats, liked: int) -> NDArray[np.float64]:
+    """Ridge regression, w = (K + λI)⁻¹ y, for (n, n) likenesses with the liked examples first."""
+    labels = np.where(np.arange(len(kernel)) < liked, 1, UNLIKE_LABEL)
+    return np.asarray(np.linalg.solve(kernel + RIDGE * np.eye(len(kernel)), labels), np.float64)
+
+
+def diffused(vectors: Floats) -> Floats:
+    """(n, width) unit vectors, each drawn towards its shared neighbours: (I − αS)⁻¹ V, normalised.
+
+    S = D^-½ W D^-½, where W links each vector to its nearest by their cosine cubed.
+    """
+    cosines = vectors @ vectors.T
+    nth = max(0, len(vectors) - 1 - NEIGHBOURS)
+    near = cosines >= np.partition(cosines, nth, axis=1)[:, nth, None]
+    strength = np.where(near & near.T, np.float32(1), np.float32(ONE_WAY) * (near | near.T))
+    links = strength * np.maximum(cosines, 0) ** AFFINITY_POWER
+    np.fill_diagonal(links, 0)
+    scale = (links.sum(1) + LONELINESS) ** -0.5
+    spread = np.linalg.solve(np.eye(len(links)) - SPREAD * links * scale * scale[:, None], vectors)
+    lengths = np.linalg.norm(spread, axis=1, keepdims=True)
+    return np.asarray(spread / np.maximum(lengths, 1e-9), np.float32)
+
+
+def order_by_neighbours(pool: Floats, examples: Floats, liked: int) -> NDArray[np.intp]:
+    """The pool's order by kernel regression on the examples, after diffusing both together."""
+    count = len(examples)
+    vectors = np.vstack([examples, pool])
+    spread = diffused(vectors)
+    likeness = OWN_SAY * vectors @ examples.T + (1 - OWN_SAY) * spread @ spread[:count].T
+    kernel = np.exp(KERNEL_SHARPNESS * (likeness - 1))
+    relevance = kernel[count:] @ example_weights(kernel[:count], liked)
+    # Equal vectors must keep their order, which rounding errors would shuffle.
+    first: dict[bytes, int] = {}
+    twins = [first.setdefault(vector.tobytes(), i) for i, vector in enumerate(pool)]
+    return np.argsort(-relevance[twins], kind="stable")
