@@ -1,6 +1,7 @@
 """Huemap from Python."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -16,6 +17,7 @@ from huemap_protocol.uris import AnyPath, uri_of
 Paths = AnyPath | Iterable[AnyPath]
 Moment = str | date | None
 
+_ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
 _FIRST_GLANCE_SECONDS = 0.005
 _LONGEST_GLANCE_SECONDS = 0.05
 
@@ -43,7 +45,14 @@ class Client:
         return self._connection.ask(request)
 
     def add(self, folders: Paths) -> None:
-        self.ask(requests.Add(_uris(folders)))
+        given = _listed(folders)
+        for address in filter(_ADDRESS.match, map(os.fsdecode, given)):
+            raise HuemapError(
+                "bad-request",
+                f"cannot add {address}: it is an address, not a folder; mount the share "
+                "(with mount.cifs or in /etc/fstab) and add the folder that it is mounted on",
+            )
+        self.ask(requests.Add(_uris(given)))
 
     def remove(self, folders: Paths) -> None:
         self.ask(requests.Remove(_uris(folders)))
@@ -137,7 +146,9 @@ def scope_of(within: AnyPath | None = None, after: Moment = None, before: Moment
     return Scope(None if within is None else uri_of(within), first, last)
 
 
+def _listed(paths: Paths) -> list[AnyPath]:
+    return [paths] if isinstance(paths, str | bytes | os.PathLike) else list(paths)
+
+
 def _uris(paths: Paths) -> list[str]:
-    if isinstance(paths, str | bytes | os.PathLike):
-        return [uri_of(paths)]
-    return [uri_of(path) for path in paths]
+    return [uri_of(path) for path in _listed(paths)]

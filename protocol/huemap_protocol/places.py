@@ -48,7 +48,7 @@ class Places(NamedTuple):
         return self.state / "daemon.log"
 
     def address(self, state_descriptor: int) -> str:
-        """The socket's ZeroMQ address; a path too long for a socket goes through its open folder."""
+        """The socket's ZeroMQ address; a path too long for one goes through its open folder."""
         if len(os.fsencode(self.socket)) <= LONGEST_SOCKET_PATH and str(self.socket).isascii():
             return f"ipc://{self.socket}"
         return f"ipc:///proc/self/fd/{state_descriptor}/{self.socket.name}"

@@ -115,6 +115,8 @@ class Status(Struct):
     paused: bool
     # Why indexing cannot go on, such as a full disk.
     problem: str | None
+    # Faults that leave indexing alone, such as a damaged database of keywords.
+    warnings: list[str]
 
 
 class SkippedFile(Located):

@@ -12,6 +12,8 @@ FILE_SCHEME = "file://"
 
 def uri_of(path: AnyPath) -> str:
     absolute = os.fsencode(path)
+    if not absolute:
+        raise HuemapError("bad-request", "the path is empty")
     if not os.path.isabs(absolute):
         # Not abspath: it folds "link/.." to another place than the one the system opens.
         absolute = os.path.join(os.getcwdb(), absolute)

@@ -1,0 +1,29 @@
+"""Pictures from outside the library, kept so that a page that shows one outlives a restart."""
+
+from typing import NamedTuple
+
+from huemap_daemon.catalog.pictures import hash_of
+from huemap_daemon.database import Database
+
+KEPT = 200
+
+
+class Outside(NamedTuple):
+    width: int
+    height: int
+    preview: bytes
+
+
+def keep(db: Database, example: Outside) -> None:
+    db.execute("REPLACE INTO examples VALUES (?, ?, ?, ?)", [hash_of(example.preview), *example])
+    db.execute("DELETE FROM examples WHERE rowid <= last_insert_rowid() - ?", [KEPT])
+
+
+def find(db: Database, digest: bytes) -> Outside | None:
+    query = "SELECT width, height, preview FROM examples WHERE hash = ?"
+    row = db.execute(query, [digest]).fetchone()
+    return Outside(*row) if row else None
+
+
+def clear(db: Database) -> None:
+    db.execute("DELETE FROM examples")

@@ -1,0 +1,65 @@
+"""The folders that hold photos, each on its volume."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from huemap_daemon import paths
+from huemap_daemon.catalog import pairs
+from huemap_daemon.catalog.states import PENDING, State
+from huemap_daemon.database import LISTED, Database, listed
+
+
+class Folder(NamedTuple):
+    id: int
+    path: bytes
+    volume: str
+    online: bool
+
+
+_SELECT = "SELECT id, path, volume, online FROM folders"
+
+
+def under(db: Database, top: bytes) -> list[Folder]:
+    rows = db.execute(f"{_SELECT} WHERE path >= ? AND path < ?", paths.span(top))
+    return [Folder(*row) for row in rows]
+
+
+def at(db: Database, path: bytes) -> list[Folder]:
+    return [Folder(*row) for row in db.execute(f"{_SELECT} WHERE path = ?", [path])]
+
+
+def volumes_under(db: Database, top: bytes) -> set[str]:
+    query = "SELECT DISTINCT volume FROM folders WHERE path >= ? AND path < ?"
+    return {volume for (volume,) in db.execute(query, paths.span(top))}
+
+
+def ensure(db: Database, path: bytes, volume: str) -> int:
+    (folder,) = db.execute(
+        """INSERT INTO folders (path, volume, album) VALUES (?, ?, ?)
+        ON CONFLICT DO UPDATE SET online = 1 RETURNING id""",
+        [path, volume, pairs.album_of(path)],
+    ).fetchone()
+    return int(folder)
+
+
+def set_online(db: Database, ids: Iterable[int], online: bool) -> None:
+    chosen = listed(ids)
+    db.execute(f"UPDATE folders SET online = ? WHERE id IN {LISTED}", [online, chosen])
+    if not online:
+        db.execute(
+            f"UPDATE photos SET state = ? WHERE {PENDING} AND folder IN {LISTED}",
+            [State.POSTPONED, chosen],
+        )
+
+
+def move(db: Database, folder: int, path: bytes) -> None:
+    db.execute(
+        "UPDATE OR IGNORE folders SET path = ?, album = ? WHERE id = ?",
+        [path, pairs.album_of(path), folder],
+    )
+    db.execute("INSERT INTO unbound SELECT id FROM photos WHERE folder = ?", [folder])
+
+
+def delete(db: Database, ids: Iterable[int]) -> None:
+    """With their photos, and the pictures that only those show."""
+    db.execute(f"DELETE FROM folders WHERE id IN {LISTED}", [listed(ids)])

@@ -1,0 +1,124 @@
+"""Looking photos up, for queries and for the user's own data."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from huemap_daemon import paths
+from huemap_daemon.catalog.states import State
+from huemap_daemon.database import LISTED, Database, listed
+
+
+class Photo(NamedTuple):
+    id: int
+    folder: bytes
+    name: bytes
+    online: bool
+    size: int
+    mtime: int
+    state: int
+    fingerprint: bytes | None
+    # Zero and empty until it has been read.
+    picture: int
+    hash: bytes
+    width: int
+    height: int
+    date: int
+    raw: bool
+    partner: int | None
+
+    @property
+    def path(self) -> bytes:
+        return self.folder + self.name
+
+    @property
+    def provisional(self) -> bool:
+        return self.state != State.READ
+
+
+class Filter(NamedTuple):
+    folder: bytes | None = None
+    after: int | None = None
+    before: int | None = None
+
+    def admits(self, photo: Photo) -> bool:
+        return (
+            photo.folder.startswith(self.folder or b"")
+            and (self.after is None or photo.date >= self.after)
+            and (self.before is None or photo.date < self.before)
+        )
+
+
+def _select(db: Database, where: str, values: Sequence[object]) -> list[Photo]:
+    rows = db.execute(
+        f"""SELECT photos.id, path, name, online, size, mtime, state, fingerprint,
+            coalesce(picture, 0), coalesce(hash, x''), width, height, date, raw, partner
+        FROM photos JOIN folders ON folders.id = folder
+        LEFT JOIN pictures ON pictures.id = picture WHERE {where}""",
+        values,
+    )
+    return list(map(Photo._make, rows))
+
+
+def at(db: Database, path: bytes) -> Photo | None:
+    found = _select(db, "path = ? AND name = ? ORDER BY online DESC", paths.split(path))
+    return found[0] if found else None
+
+
+def with_ids(db: Database, ids: Iterable[int]) -> list[Photo]:
+    return _select(db, f"photos.id IN {LISTED}", [listed(ids)])
+
+
+def showing(db: Database, pictures: Iterable[int]) -> list[Photo]:
+    return _select(db, f"picture IN {LISTED}", [listed(pictures)])
+
+
+def raws_of(db: Database, photos: Iterable[int]) -> list[Photo]:
+    return _select(db, f"partner IN {LISTED}", [listed(photos)])
+
+
+def with_fingerprint(db: Database, fingerprint: bytes) -> list[Photo]:
+    return _select(db, "fingerprint = ?", [fingerprint])
+
+
+def pictures_within(db: Database, wanted: Filter) -> str:
+    """The pictures that `Filter.admits`, as one list of numbers: row by row is far slower."""
+    admitted, values = ["picture NOT NULL", "folder NOT NULL"], dict(wanted._asdict())
+    if wanted.folder is not None:
+        admitted.append("folder IN (SELECT id FROM folders WHERE path >= :folder AND path < :end)")
+        values["end"] = paths.span(wanted.folder)[1]
+    if wanted.after is not None:
+        admitted.append("date >= :after")
+    if wanted.before is not None:
+        admitted.append("date < :before")
+    where = " AND ".join(admitted)
+    # A RAW stands for itself where its JPEG is filtered out.
+    (numbers,) = db.execute(
+        f"""SELECT group_concat(picture) FROM photos AS own WHERE {where} AND (partner IS NULL
+        OR NOT EXISTS (SELECT 1 FROM photos WHERE id = own.partner AND {where}))""",
+        values,
+    ).fetchone()
+    return str(numbers or "")
+
+
+def take_unbound(db: Database, limit: int) -> list[tuple[bytes | None, bytes | None]]:
+    """The path and fingerprint of photos that have come, gone or changed since the last call."""
+    taken = db.execute(
+        "DELETE FROM unbound WHERE rowid IN (SELECT rowid FROM unbound LIMIT ?) RETURNING photo",
+        [limit],
+    ).fetchall()
+    rows = db.execute(
+        f"""SELECT path, name, fingerprint FROM photos LEFT JOIN folders ON folders.id = folder
+        WHERE photos.id IN {LISTED}""",
+        [listed(photo for (photo,) in taken)],
+    )
+    return [(folder and folder + name, fingerprint) for folder, name, fingerprint in rows]
+
+
+def any_unbound(db: Database) -> bool:
+    return db.execute("SELECT 1 FROM unbound").fetchone() is not None
+
+
+def set_all_unbound(db: Database, unbound: bool) -> None:
+    db.execute("DELETE FROM unbound")
+    if unbound:
+        db.execute("INSERT INTO unbound SELECT id FROM photos")

@@ -1,0 +1,54 @@
+"""What the catalog and the user's database share: numbered migrations and transactions."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+Database = sqlite3.Connection
+
+# Bind `listed(ids)` to it: one statement serves a list of any length.
+LISTED = "(SELECT value FROM json_each(?))"
+
+
+class NewerFormatError(sqlite3.DatabaseError):
+    def __init__(self) -> None:
+        super().__init__("it was written by a newer Huemap")
+
+
+def connect(target: Path | str) -> Database:
+    return sqlite3.connect(target, isolation_level=None, check_same_thread=False, uri=True)
+
+
+def migrate(db: Database, folder: Path) -> None:
+    """Run those of the folder's `NNN-name.sql` scripts that the database has not seen."""
+    scripts = sorted(folder.glob("*.sql"))
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version > len(scripts):
+        raise NewerFormatError
+    for number, script in enumerate(scripts[version:], version + 1):
+        db.executescript(f"BEGIN; {script.read_text()} PRAGMA user_version = {number}; COMMIT;")
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[Database]:
+    db.execute("BEGIN")
+    try:
+        yield db
+        db.commit()
+    finally:
+        db.rollback()
+
+
+def listed(values: Iterable[int] | Iterable[str]) -> str:
+    return json.dumps(list(values))
+
+
+def is_damage(error: BaseException) -> bool:
+    """Whether the file itself is at fault, and not the disk's room or the statement."""
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return isinstance(error, NewerFormatError) or primary_code in (
+        sqlite3.SQLITE_CORRUPT,
+        sqlite3.SQLITE_NOTADB,
+    )

@@ -1,0 +1,40 @@
+"""Recognise a file again without reading it whole."""
+
+import hashlib
+import os
+from typing import BinaryIO
+
+BLOCK = 4096
+BLOCKS = 3
+
+# Size, and the times of change of content and of inode, in nanoseconds.
+Stat = tuple[int, int, int]
+
+_STORABLE_TIMES = range(-(2**63), 2**63)
+
+
+def stat_of(found: os.stat_result) -> Stat:
+    mtime = found.st_mtime_ns
+    return found.st_size, mtime if mtime in _STORABLE_TIMES else 0, found.st_ctime_ns
+
+
+def open_photo(path: bytes) -> BinaryIO:
+    """Never blocks on a FIFO that bears a picture's name."""
+    return open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK))
+
+
+def fingerprint(file: BinaryIO) -> bytes:
+    """A hash of the size and of evenly spread blocks, the first and last among them."""
+    size = os.fstat(file.fileno()).st_size
+    digest = hashlib.blake2b(size.to_bytes(8, "little"), digest_size=12)
+    for block in range(BLOCKS):
+        digest.update(os.pread(file.fileno(), BLOCK, max(0, size - BLOCK) * block // (BLOCKS - 1)))
+    return digest.digest()
+
+
+def fingerprint_at(path: bytes) -> bytes | None:
+    try:
+        with open_photo(path) as file:
+            return fingerprint(file)
+    except OSError:
+        return None

@@ -1,0 +1,105 @@
+"""The picture that a request refers to, whether it is in the library or not."""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from huemap_core import imaging
+from huemap_daemon import paths
+from huemap_daemon.catalog import examples, photos, pictures
+from huemap_daemon.catalog.examples import Outside
+from huemap_daemon.catalog.photos import Photo
+from huemap_daemon.catalog.states import State
+from huemap_daemon.fingerprint import stat_of
+from huemap_daemon.handlers import references
+from huemap_daemon.index import Snapshot, Table
+from huemap_daemon.layouts import FIRST_STAGE, Layout, Vectors, compute_records
+from huemap_daemon.services import Services
+from huemap_daemon.workers import tasks
+from huemap_daemon.workers.jobs import Failure, Job, Result, Task
+from huemap_protocol import HuemapError
+from huemap_protocol.uris import FILE_SCHEME
+
+
+class Example(NamedTuple):
+    width: int
+    height: int
+    preview: bytes
+    # Set if the preview is this photo's, from the catalog.
+    photo: Photo | None = None
+    # The photos that are the very file: they are never its matches.
+    selves: tuple[Photo, ...] = ()
+
+    def row_in(self, snapshot: Snapshot, table: Table) -> int | None:
+        row = snapshot.row_of(self.photo.picture) if self.photo else None
+        return row if row is not None and table.present[row] else None
+
+    def vectors(self, snapshot: Snapshot, table: Table, stage: str = FIRST_STAGE) -> Vectors:
+        """From the table if it has them; else as today's features make them."""
+        if (row := self.row_in(snapshot, table)) is not None:
+            return table.vectors(row)
+        (record,) = compute_records(stage, [imaging.open_preview(self.preview)])
+        return Layout.current(stage).vectors(record)
+
+
+def resolve(services: Services, reference: str) -> Example:
+    if reference.startswith(FILE_SCHEME):
+        return _of_file(services, paths.file_at(reference))
+    with services.library.read() as db:
+        if outside := examples.find(db, references.outside_hash(reference)):
+            return Example(*outside)
+        found = photos.with_ids(db, [references.photo_number(services.library, reference)])
+    if found and (example := _stored(services, found[0], found)):
+        return example
+    raise HuemapError("not-found", "that photo is no longer in the library")
+
+
+def read_outside(
+    services: Services, step: Callable[[Task], imaging.Reading], task: Task, name: str
+) -> Outside:
+    reading = in_foreground(services, step, task, name)
+    return Outside(reading.width, reading.height, reading.preview)
+
+
+def in_foreground(
+    services: Services, step: Callable[[Task], Result], task: Task, name: str
+) -> Result:
+    job: Job[Task, Result] = Job(step, list, [task])
+    ((_, outcome),) = services.foreground.run(job)
+    if isinstance(outcome, Failure):
+        raise HuemapError("unreadable", f"cannot read {name}: {outcome.reason or 'no such file'}")
+    return outcome
+
+
+def _of_file(services: Services, path: bytes) -> Example:
+    with services.library.read() as db:
+        names = dict.fromkeys([path, os.path.realpath(path)])
+        selves = [photo for name in names if (photo := photos.at(db, name))]
+    try:
+        on_disk = stat_of(os.stat(path))[:2]
+    except OSError as error:
+        if not selves or selves[0].online:
+            raise unreachable(path, error) from error
+        on_disk = None
+    for photo in selves:
+        current = on_disk == (photo.size, photo.mtime) and photo.state >= State.GLIMPSED
+        if (current or on_disk is None) and (example := _stored(services, photo, selves)):
+            return example
+    outside = read_outside(services, tasks.outside_file, path, paths.shown(path))
+    return Example(*outside, None, tuple(selves))
+
+
+def _stored(services: Services, photo: Photo, selves: list[Photo]) -> Example | None:
+    with services.library.read() as db:
+        # Again, since its glimpse may have been replaced meanwhile.
+        for now in photos.with_ids(db, [photo.id]):
+            if preview := pictures.previews(db, [now.picture]).get(now.picture):
+                return Example(now.width, now.height, preview, now, tuple(selves))
+    return None
+
+
+def unreachable(path: bytes, error: OSError) -> HuemapError:
+    cause = (
+        "no such file" if isinstance(error, FileNotFoundError) else (error.strerror or "").lower()
+    )
+    return HuemapError("not-found", f"cannot read {paths.shown(path)}: {cause}")

@@ -1,0 +1,65 @@
+"""The index at one moment, as queries read it."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_daemon.layouts import FIRST_STAGE, Vectors
+
+Value = TypeVar("Value")
+
+_MOST_REMEMBERED = 32
+
+
+class Table(NamedTuple):
+    """One stage's features by name, and the rows that have them."""
+
+    columns: Mapping[str, NDArray[Any]]
+    versions: Mapping[str, int]
+    present: NDArray[np.bool_]
+
+    def vectors(self, row: int) -> Vectors:
+        return {name: column[row].copy() for name, column in self.columns.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    # Each row's picture, in ascending order.
+    ids: NDArray[np.int64]
+    ties: NDArray[np.uint64]
+    live: NDArray[np.bool_]
+    tables: Mapping[str, Table]
+    # While a stage is being upgraded, the features that it is replacing.
+    outgoing: Mapping[str, Table]
+    sequence: int
+    unfinished: frozenset[str]
+    _remembered: dict[Hashable, Any] = field(default_factory=dict)
+
+    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """For what successive queries share, such as a filter while its results are paged."""
+        if (value := self._remembered.get(key)) is None:
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered.clear()
+            value = self._remembered[key] = compute()
+        return value
+
+    def serving(self, stage: str = FIRST_STAGE) -> Table:
+        """The table that covers the library."""
+        return self.outgoing.get(stage) or self.tables[stage]
+
+    def row_of(self, picture: int) -> int | None:
+        (row,) = find_rows(self.ids, [picture])
+        return int(row) if row >= 0 else None
+
+
+def find_rows(
+    ids: NDArray[np.int64], wanted: NDArray[np.int64] | Sequence[int]
+) -> NDArray[np.intp]:
+    """The row of each wanted id among ascending `ids`, or −1."""
+    if not len(ids):
+        return np.full(len(wanted), -1)
+    rows = np.minimum(np.searchsorted(ids, wanted), len(ids) - 1)
+    return np.where(ids[rows] == wanted, rows, -1)

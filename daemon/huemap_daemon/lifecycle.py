@@ -1,0 +1,109 @@
+"""The daemon from start to exit."""
+
+import logging
+import os
+import shutil
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+from msgspec import Struct
+
+from huemap_daemon.server import Server
+from huemap_protocol import HuemapError, Places, make_private, process, requests
+
+CHECK_SECONDS = 5.0
+# sysexits.h's EX_TEMPFAIL, so that a service manager starts the daemon again.
+RESTART_STATUS = 75
+_CACHE_ENTRIES = ("catalog.sqlite", "catalog.sqlite-wal", "catalog.sqlite-shm", "index", "maps")
+
+log = logging.getLogger(__name__)
+
+Answer = Callable[[requests.Request[Any]], Struct]
+
+
+class Daemon:
+    def __init__(self, places: Places, lock: int) -> None:
+        self._places = places
+        self._lock = lock
+        self._answer: Future[Answer] = Future()
+        self._restart = self._cache_damaged = False
+        self._failure: str | None = None
+        for folder in (places.data, places.cache):
+            make_private(folder)
+        address = places.address(os.open(places.state, os.O_PATH))
+        self._server = Server(address, lambda request: self._answer.result()(request))
+        self._inodes = {path: _inode(path) for path in (places.socket, places.lock, Path(__file__))}
+
+    def run(self) -> int:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda *_: self._server.stop())
+        # The socket answers pings while the heavy libraries and the index load.
+        threading.Thread(target=self._load, name="start", daemon=True).start()
+        self._server.serve(self._check_footing, CHECK_SECONDS)
+        _end_workers()
+        if self._cache_damaged:
+            self._discard_cache()
+        if self._restart and self._places.lock.exists():
+            os.close(self._lock)
+            with suppress(HuemapError, OSError):
+                process.start_daemon(self._places)
+            return RESTART_STATUS
+        if self._failure:
+            print(self._failure, file=sys.stderr)
+        return 1 if self._failure else 0
+
+    def _load(self) -> None:
+        try:
+            from huemap_daemon.handlers import HANDLERS
+            from huemap_daemon.services import Services
+
+            services = Services(self._places, self._rebuild_cache)
+        except Exception as error:
+            log.exception("cannot start")
+            self._failure = str(error) if isinstance(error, HuemapError) else repr(error)
+            self._server.stop()
+            return
+        catalog = self._places.cache / _CACHE_ENTRIES[0]
+        self._inodes = {**self._inodes, catalog: _inode(catalog)}
+        self._answer.set_result(lambda request: HANDLERS[type(request)](services, request))
+
+    def _check_footing(self) -> None:
+        """Make way for a new daemon after an upgrade, or if its files were deleted under it."""
+        for path, inode in self._inodes.items():
+            if _inode(path) != inode:
+                log.info("%s was replaced or deleted: starting afresh", path)
+                self._restart = True
+                self._server.stop()
+
+    def _rebuild_cache(self) -> None:
+        log.warning("the cache is damaged: it will be rebuilt")
+        self._restart = self._cache_damaged = True
+        self._server.stop()
+
+    def _discard_cache(self) -> None:
+        for entry in (self._places.cache / name for name in _CACHE_ENTRIES):
+            shutil.rmtree(entry, ignore_errors=True)
+            entry.unlink(missing_ok=True)
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
+
+
+def _end_workers() -> None:
+    """They would die with the daemon anyway, but only after `huemap stop` has returned."""
+    workers = psutil.Process().children()
+    for worker in workers:
+        with suppress(psutil.Error):
+            worker.kill()
+    psutil.wait_procs(workers, timeout=1)

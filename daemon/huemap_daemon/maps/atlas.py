@@ -1,0 +1,104 @@
+"""One map, kept in step with the index's rows and saved across restarts."""
+
+import io
+import logging
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_core import som
+from huemap_core.som import PhotoMap
+from huemap_daemon.atomic import write_atomically
+from huemap_daemon.index import Snapshot
+from huemap_daemon.library import Library
+
+FORMAT = 1
+
+log = logging.getLogger(__name__)
+
+
+class _Sheet(NamedTuple):
+    photo_map: PhotoMap
+    # The picture of each placed row.
+    ids: NDArray[np.int64]
+    # What the tree was trained on, and what the rows were placed by.
+    trained_on: str
+    placed_by: str
+
+
+class Atlas:
+    def __init__(self, by: str, library: Library, folder: Path) -> None:
+        self._by = by
+        self._library = library
+        self._file = folder / f"{by}.npz"
+        self._placing = threading.Lock()
+        self._training = threading.Lock()
+        self._sheet: _Sheet | None = None
+
+    def current(self) -> tuple[PhotoMap, Snapshot]:
+        """The map with every row placed. It waits for training only if there has been none."""
+        photo_map, snapshot = self._placed()
+        if photo_map.census.pictures or not snapshot.live.any():
+            return photo_map, snapshot
+        self.adapt()
+        return self._placed()
+
+    def adapt(self) -> None:
+        with self._training:
+            before, snapshot = self._placed()
+            table = snapshot.serving()
+            live, indexing = snapshot.live & table.present, bool(snapshot.unfinished)
+            after = som.adapt(before, table.columns, live, snapshot.ties, indexing=indexing)
+            if after is not before:
+                sheet = self._sheet_of(after, snapshot)
+                with self._placing:
+                    self._sheet = sheet
+                self._save(sheet)
+
+    def _placed(self) -> tuple[PhotoMap, Snapshot]:
+        with self._placing:
+            snapshot = self._library.snapshot
+            blank = self._sheet_of(PhotoMap.empty(self._by), snapshot)
+            photo_map, ids, trained_on, placed_by = self._sheet or self._load() or blank
+            if trained_on != blank.trained_on:
+                photo_map = blank.photo_map
+            elif placed_by != blank.placed_by:
+                photo_map = photo_map.keep_rows(slice(0))
+            elif not np.array_equal(ids[-1:], snapshot.ids[len(ids) - 1 : len(ids)]):
+                # The index was rebuilt without the rows of deleted pictures.
+                photo_map = photo_map.keep_rows(np.isin(ids, snapshot.ids))
+            photo_map = som.place(photo_map, snapshot.serving().columns)
+            self._sheet = self._sheet_of(photo_map, snapshot)
+            return photo_map, snapshot
+
+    def _sheet_of(self, photo_map: PhotoMap, snapshot: Snapshot) -> _Sheet:
+        versions = snapshot.serving().versions
+        trained_on = f"{FORMAT} {versions.get(som.MAPS[self._by].feature)}"
+        placed_by = f"{self._library.identity} {versions}"
+        return _Sheet(photo_map, snapshot.ids[: photo_map.rows], trained_on, placed_by)
+
+    def _save(self, sheet: _Sheet) -> None:
+        content = io.BytesIO()
+        basis = np.array([sheet.trained_on, sheet.placed_by])
+        np.savez(
+            content, allow_pickle=False, ids=sheet.ids, basis=basis, **sheet.photo_map.to_arrays()
+        )
+        try:
+            self._file.parent.mkdir(exist_ok=True)
+            write_atomically(self._file, content.getvalue())
+        except OSError as error:
+            log.warning("cannot save %s: %s", self._file, error)
+
+    def _load(self) -> _Sheet | None:
+        try:
+            with np.load(self._file) as arrays:
+                return _Sheet(
+                    PhotoMap.from_arrays(arrays), arrays["ids"], *arrays["basis"].tolist()
+                )
+        # A damaged archive can fail in many ways, and all mean the same.
+        except Exception as error:
+            log.info("starting a new %s map: %s", self._by, error)
+            return None

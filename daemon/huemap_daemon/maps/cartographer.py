@@ -1,0 +1,73 @@
+"""Adapt the maps in the background as the library changes."""
+
+import logging
+import threading
+import time
+from pathlib import Path
+
+from huemap_core.som import MAPS
+from huemap_daemon.catalog import tallies
+from huemap_daemon.index import Snapshot
+from huemap_daemon.library import Library
+from huemap_daemon.maps.atlas import Atlas
+from huemap_protocol import HuemapError
+
+PAUSE_WHILE_INDEXING_SECONDS = 2.0
+
+log = logging.getLogger(__name__)
+
+
+def _state_of(snapshot: Snapshot) -> tuple[int, bool]:
+    return snapshot.sequence, bool(snapshot.unfinished)
+
+
+class Cartographer:
+    def __init__(self, library: Library, folder: Path) -> None:
+        self._library = library
+        self._atlases = {by: Atlas(by, library, folder) for by in MAPS}
+        self._changed = threading.Event()
+        self._hurried = threading.Event()
+        self._adapted_to: tuple[int, bool] | None = None
+        self._in_demand = False
+        library.on_change(self._note_change)
+        self._note_change()
+        threading.Thread(target=self._keep_adapting, name="maps", daemon=True).start()
+
+    @property
+    def up_to_date(self) -> bool:
+        return self._adapted_to == _state_of(self._library.snapshot)
+
+    def atlas(self, by: str) -> Atlas:
+        if by not in self._atlases:
+            raise HuemapError(
+                "bad-request", f"there is no map by {by!r}, only by {' or '.join(MAPS)}"
+            )
+        self._in_demand = True
+        return self._atlases[by]
+
+    def _note_change(self) -> None:
+        self._changed.set()
+        if not self._library.snapshot.unfinished:
+            self._hurried.set()
+
+    def _keep_adapting(self) -> None:
+        while self._changed.wait():
+            self._hurried.wait(PAUSE_WHILE_INDEXING_SECONDS)
+            self._hurried.clear()
+            self._changed.clear()
+            snapshot = self._library.snapshot
+            try:
+                if not self.up_to_date and not self._should_yield():
+                    for atlas in self._atlases.values():
+                        atlas.adapt()
+                    self._adapted_to = _state_of(snapshot)
+            except Exception:
+                log.exception("adapting the maps failed")
+                self._adapted_to = _state_of(snapshot)
+                time.sleep(PAUSE_WHILE_INDEXING_SECONDS)
+
+    def _should_yield(self) -> bool:
+        """Making photos searchable comes first, unless someone is looking at a map."""
+        in_demand, self._in_demand = self._in_demand, False
+        with self._library.read() as db:
+            return not in_demand and tallies.work_left(db).unsearchable > 0

@@ -1,0 +1,56 @@
+"""What a comparison has found, until it is written to the catalog."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from huemap_daemon.catalog import files, folders
+from huemap_daemon.database import Database
+from huemap_daemon.fingerprint import Stat
+
+
+class Arrival(NamedTuple):
+    """A file that is new, or not as the catalog has it."""
+
+    folder: bytes
+    volume: str
+    name: bytes
+    stat: Stat
+    sidecars: bytes
+    # The photo whose content this is, if it came by a move.
+    twin: int | None = None
+
+
+@dataclass
+class Changes:
+    arrivals: list[Arrival] = field(default_factory=list)
+    vanished: list[int] = field(default_factory=list)
+    overwritten: list[int] = field(default_factory=list)
+    resumed: list[int] = field(default_factory=list)
+    sidecars: list[tuple[int, bytes]] = field(default_factory=list)
+    online_folders: list[int] = field(default_factory=list)
+    offline_folders: list[int] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return sum(map(len, vars(self).values()))
+
+    def write(self, db: Database) -> list[int]:
+        """Returns the photos that are to be read, the most recently changed last."""
+        folders.set_online(db, self.online_folders, True)
+        folders.set_online(db, self.offline_folders, False)
+        for photo in self.overwritten:
+            files.keep_old_content(db, photo)
+        files.vanish(db, self.vanished)
+        files.resume(db, self.resumed)
+        for photo, signature in self.sidecars:
+            files.set_sidecars(db, photo, signature)
+        places = {(arrival.folder, arrival.volume) for arrival in self.arrivals}
+        folder_ids = {place: folders.ensure(db, *place) for place in sorted(places)}
+        unread = []
+        for folder, volume, name, stat, sidecars, twin in self.arrivals:
+            photo = files.arrive(db, folder_ids[folder, volume], name, stat, sidecars)
+            if twin is None:
+                unread.append((stat[2], photo))
+            else:
+                files.inherit(db, photo, twin)
+                files.drop_replaced(db, photo)
+        return [photo for _, photo in sorted(unread)]

@@ -1,0 +1,26 @@
+"""Where something may have changed."""
+
+from dataclasses import dataclass, field
+
+from huemap_daemon import paths
+
+
+@dataclass
+class Hints:
+    trees: set[bytes] = field(default_factory=set)
+    # Names in a folder, or None for all of its files.
+    files: dict[bytes, set[bytes] | None] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.trees or self.files)
+
+    def add_file(self, folder: bytes, name: bytes) -> None:
+        if (names := self.files.setdefault(folder, set())) is not None:
+            names.add(name)
+
+    def reduced(self) -> "Hints":
+        """Without what lies inside a tree that is hinted anyway."""
+        return Hints(
+            {top for top in self.trees if not paths.is_inside(paths.parent(top), self.trees)},
+            {at: names for at, names in self.files.items() if not paths.is_inside(at, self.trees)},
+        )

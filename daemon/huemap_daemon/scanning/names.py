@@ -1,0 +1,52 @@
+"""Which files and folders the scan looks at."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Iterable
+
+from huemap_core.imaging import PICTURE_SUFFIXES
+from huemap_daemon import sidecars
+
+# Hidden files, and the thumbnails, snapshots and bins of NAS boxes, Windows, macOS and Lightroom.
+IGNORED = (
+    ".*",
+    "@eaDir",
+    "@__thumb",
+    "@Recycle",
+    "@Recently-Snapshot",
+    "#recycle",
+    "#snapshot",
+    "$RECYCLE.BIN",
+    "RECYCLER",
+    "System Volume Information",
+    "Network Trash Folder",
+    "__MACOSX",
+    "lost+found",
+    "*.lrdata",
+)
+
+
+def is_picture(name: bytes) -> bool:
+    return name[name.rfind(b".") :].lower() in PICTURE_SUFFIXES
+
+
+def is_sidecar(name: bytes) -> bool:
+    return name.endswith(sidecars.SUFFIXES)
+
+
+class Ignored:
+    """A pattern with a slash inside is for the end of a path, others for names."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        every = [os.path.expanduser(pattern).rstrip("/") for pattern in (*IGNORED, *patterns)]
+        self._names = _matcher(pattern for pattern in every if "/" not in pattern)
+        paths = [p if p.startswith("/") else f"*/{p}" for p in every if "/" in p]
+        self._paths = _matcher(paths) if paths else None
+
+    def __call__(self, folder: bytes, name: bytes) -> bool:
+        return bool(self._names.match(name) or (self._paths and self._paths.match(folder + name)))
+
+
+def _matcher(patterns: Iterable[str]) -> re.Pattern[bytes]:
+    return re.compile(os.fsencode("|".join(map(fnmatch.translate, patterns))), re.IGNORECASE)

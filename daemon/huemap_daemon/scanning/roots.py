@@ -1,0 +1,163 @@
+"""The roots: what the config names, what the catalog holds, and a keeper for each."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from huemap_daemon import paths
+from huemap_daemon.catalog import examples, folders, photos, roots
+from huemap_daemon.config import ConfigFile
+from huemap_daemon.database import Database
+from huemap_daemon.library import Library
+from huemap_daemon.scanning.keeper import Keeper
+from huemap_daemon.scanning.mounts import Mounts, MountTable, mount_of
+from huemap_daemon.scanning.relocation import follow_volumes
+from huemap_protocol import HuemapError
+
+
+class Roots:
+    def __init__(
+        self,
+        config_file: ConfigFile,
+        library: Library,
+        on_arrivals: Callable[[Iterable[int]], None],
+    ) -> None:
+        self._file = config_file
+        self._library = library
+        self._on_arrivals = on_arrivals
+        self._table = MountTable()
+        self._lock = threading.Lock()
+        self._applied: object = None
+        self._briefs: dict[bytes, object] = {}
+        self._keepers: dict[bytes, Keeper] = {}
+        self.refresh()
+
+    @property
+    def keepers(self) -> list[Keeper]:
+        return list(self._keepers.values())
+
+    @property
+    def scanning(self) -> bool:
+        return any(keeper.scanning for keeper in self.keepers)
+
+    def keeper_of(self, path: bytes) -> Keeper | None:
+        holding = [keeper for keeper in self.keepers if path.startswith(keeper.root)]
+        return max(holding, key=lambda keeper: len(keeper.root), default=None)
+
+    def refresh(self) -> None:
+        """Act on a changed config or mount table."""
+        with self._lock:
+            self._refresh()
+
+    def add(self, wanted: list[bytes]) -> None:
+        for folder in wanted:
+            self._check_addable(folder)
+        with self._lock:
+            self._file.change_roots(add=wanted, drop=lambda _: False)
+            # Naming a root again accepts the disk that is there now.
+            with self._library.edit() as db:
+                for folder in wanted:
+                    roots.set_anchor(db, folder, roots.Anchor(None, None))
+            self._briefs = {root: was for root, was in self._briefs.items() if root not in wanted}
+            self._applied = None
+            self._refresh()
+
+    def remove(self, unwanted: list[bytes]) -> None:
+        with self._lock:
+            self._refresh()
+            self._file.require_sound()
+            with self._library.read() as db:
+                known = roots.paths(db)
+            named = set()
+            for folder in unwanted:
+                # The path as given comes first: resolving it could hang on a dead share.
+                found = _naming(known, folder) or _naming(known, _resolved(folder))
+                if not found:
+                    raise HuemapError("not-found", self._why_not_a_root(_resolved(folder)))
+                named |= found
+            self._file.change_roots(add=[], drop=named.__contains__)
+            self._refresh()
+        self._library.tidy()
+
+    def _refresh(self) -> None:
+        self._file.reload()
+        config, mounts = self._file.config, self._table.current()
+        if (config, mounts, self._file.problem) == self._applied:
+            return
+        with self._library.edit() as db:
+            if self._file.problem is None:
+                _mirror(db, config.folders)
+            follow_volumes(db, mounts)
+            watched = list(dict.fromkeys(roots.paths(db).values()))
+            settings = msgspec.structs.replace(config, roots=())
+            briefs = {root: (_roots_inside(root, watched), settings) for root in watched}
+            # Within the edit, so that a keeper on its way out cannot write after the clean-up.
+            for root, keeper in self._keepers.items():
+                if briefs.get(root) != self._briefs.get(root, ()):
+                    keeper.stop()
+                    self._briefs.pop(root, None)
+            _forget_unwatched(db, set(watched))
+        self._keepers = {
+            root: self._keepers[root]
+            if root in self._briefs
+            else Keeper(root, inner, settings, self._library, self._table, self._on_arrivals)
+            for root, (inner, _) in briefs.items()
+        }
+        self._briefs = dict(briefs)
+        self._applied = (config, mounts, self._file.problem)
+
+    def _check_addable(self, folder: bytes) -> None:
+        try:
+            os.scandir(folder).close()
+        except OSError as error:
+            cause = "no such folder" if isinstance(error, FileNotFoundError) else error.strerror
+            raise HuemapError(
+                "not-found", f"cannot add {paths.shown(folder)}: {(cause or '').lower()}"
+            ) from error
+        if _is_fleeting(folder, self._table.current()):
+            raise HuemapError(
+                "bad-request",
+                f"cannot add {paths.shown(folder)}: this path changes at each login; mount the "
+                "share at a fixed place (with mount.cifs or in /etc/fstab) and add that",
+            )
+
+    def _why_not_a_root(self, folder: bytes) -> str:
+        cause = "it is not a watched folder"
+        if keeper := self.keeper_of(folder):
+            root = paths.shown(keeper.root)
+            cause = f"it is part of {root}; list it under `ignore` in {self._file.path}"
+        return f"cannot remove {paths.shown(folder)}: {cause}"
+
+
+def _resolved(folder: bytes) -> bytes:
+    return paths.as_folder(os.path.realpath(folder))
+
+
+def _naming(known: dict[bytes, bytes], folder: bytes) -> set[bytes]:
+    return {named for named, path in known.items() if folder in (named, path)}
+
+
+def _roots_inside(root: bytes, watched: list[bytes]) -> frozenset[bytes]:
+    return frozenset(other for other in watched if other != root and other.startswith(root))
+
+
+def _is_fleeting(folder: bytes, mounts: Mounts) -> bool:
+    return mount_of(mounts, folder).kind == "fuse.kio-fuse" or b"/kio-fuse-" in folder
+
+
+def _mirror(db: Database, named: list[bytes]) -> None:
+    known = roots.paths(db)
+    for dropped in known.keys() - named:
+        roots.drop(db, dropped)
+        examples.clear(db)
+        photos.set_all_unbound(db, True)
+    for folder in dict.fromkeys(named):
+        if folder not in known:
+            roots.add(db, folder, _resolved(folder))
+
+
+def _forget_unwatched(db: Database, watched: set[bytes]) -> None:
+    everything = folders.under(db, b"/")
+    folders.delete(db, [f.id for f in everything if not paths.is_inside(f.path, watched)])

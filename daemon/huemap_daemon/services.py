@@ -1,0 +1,58 @@
+"""The daemon's parts, wired together."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from huemap_core import retrieval
+from huemap_daemon.config import ConfigFile
+from huemap_daemon.housekeeping import Housekeeper
+from huemap_daemon.indexer import Indexer
+from huemap_daemon.library import Library
+from huemap_daemon.maps.cartographer import Cartographer
+from huemap_daemon.scanning.roots import Roots
+from huemap_daemon.userdata.binding import Binder
+from huemap_daemon.userdata.store import Store
+from huemap_daemon.workers.pool import Pool
+from huemap_protocol import HuemapError, Places
+
+CHORES_SECONDS = 2.0
+FOREGROUND_WORKERS = 3
+
+log = logging.getLogger(__name__)
+
+
+class Services:
+    def __init__(self, places: Places, on_damage: Callable[[], None]) -> None:
+        self.config_file = config_file = ConfigFile(places.config_file)
+        config_file.reload()
+        workers = config_file.config.workers
+        self.library = library = Library(places.cache, on_damage)
+        # Whatever a user is waiting for must not run at idle priority.
+        self.foreground = Pool(
+            FOREGROUND_WORKERS, lambda: config_file.config.limits, idle_priority=False
+        )
+        self._background = Pool(workers, lambda: config_file.config.limits, idle_priority=True)
+        self.indexer = Indexer(library, self._background, workers)
+        self.roots = Roots(config_file, library, self.indexer.hurry)
+        self.binder = Binder(library, Store(places.data), self._is_away)
+        self.housekeeper = Housekeeper(library, self.roots, self.indexer, self.binder)
+        self.maps = Cartographer(library, places.cache / "maps")
+        threading.Thread(target=self._do_chores, name="chores", daemon=True).start()
+        threading.Thread(target=retrieval.warm_up, name="warm-up", daemon=True).start()
+
+    def _is_away(self, path: bytes) -> bool:
+        keeper = self.roots.keeper_of(path)
+        return keeper is not None and keeper.offline
+
+    def _do_chores(self) -> None:
+        while True:
+            time.sleep(CHORES_SECONDS)
+            try:
+                self.foreground.rest()
+                self._background.rest()
+                self.roots.refresh()
+                self.housekeeper.attend()
+            except Exception as error:
+                log.error("a chore failed: %s", error, exc_info=not isinstance(error, HuemapError))

@@ -1,0 +1,70 @@
+"""The stages of indexing, cheapest first: where each finds its work, and what it stores."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from huemap_daemon.catalog import pictures, work
+from huemap_daemon.catalog.states import State
+from huemap_daemon.database import Database
+from huemap_daemon.layouts import FEATURE_STAGES, compute_records
+from huemap_daemon.workers import tasks
+from huemap_daemon.workers.jobs import Failure, Job
+
+
+class Stage(NamedTuple):
+    # Stages of one kind share their tasks' ids, and never work on the same one at once.
+    kind: str
+    # Takes the largest number of tasks, and the ids to pass over.
+    due: Callable[[Database, int, Collection[int]], Sequence[Any]]
+    batch: int
+    job: Callable[[Sequence[Any]], Job[Any, Any]]
+    store: Callable[[Database, Any, Any], None]
+
+
+def _store_sight(db: Database, task: tasks.PhotoTask, outcome: tasks.Sight | Failure) -> None:
+    if isinstance(outcome, Failure):
+        work.record_failure(db, task, outcome)
+    else:
+        work.record_sight(db, task, outcome)
+
+
+def _store_features(stage: str, db: Database, task: tasks.PreviewTask, outcome: object) -> None:
+    pictures.record_features(db, stage, task, outcome if isinstance(outcome, bytes) else None)
+
+
+def _reading(state: State, step: Callable[[tasks.PhotoTask], tasks.Sight], batch: int) -> Stage:
+    return Stage(
+        "photo",
+        lambda db, limit, busy: work.photo_tasks(db, state, limit, busy),
+        batch,
+        partial(Job, step, tasks.with_records),
+        _store_sight,
+    )
+
+
+def _from_previews(stage: str) -> Stage:
+    return Stage(
+        stage,
+        lambda db, limit, busy: pictures.preview_tasks(db, stage, limit, busy),
+        32,
+        partial(Job, tasks.opened_preview, partial(compute_records, stage)),
+        partial(_store_features, stage),
+    )
+
+
+PIXELS = _reading(State.GLIMPSED, tasks.pixels, 16)
+
+STAGES = (
+    _reading(State.NEW, tasks.glimpse, 64),
+    _reading(State.UNSEEN, tasks.pixels, 32),
+    Stage(
+        "sidecar",
+        work.sidecar_tasks,
+        64,
+        partial(Job, tasks.sidecar_keywords, list),
+        work.record_sidecars,
+    ),
+    PIXELS,
+    *map(_from_previews, FEATURE_STAGES),
+)

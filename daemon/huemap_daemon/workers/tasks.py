@@ -1,0 +1,111 @@
+"""The work itself, as it runs in a worker."""
+
+import io
+import os
+import stat
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_core import imaging
+from huemap_core.imaging import Reading, UnreadableError
+from huemap_daemon.fingerprint import Stat, fingerprint, open_photo, stat_of
+from huemap_daemon.layouts import FIRST_STAGE, compute_records
+from huemap_daemon.paths import shown
+from huemap_daemon.sidecars import names_in
+
+SIDECAR_MEGABYTES = 64
+
+SidecarKeywords = list[tuple[str, ...]]
+
+
+class PhotoTask(NamedTuple):
+    id: int
+    path: bytes
+    stat: Stat
+
+
+class SidecarTask(NamedTuple):
+    id: int
+    folder: bytes
+    sidecars: bytes
+
+
+class PreviewTask(NamedTuple):
+    id: int
+    preview: bytes
+
+
+class Sight(NamedTuple):
+    """A photo as one stage saw it. A glimpse of a file with no thumbnail has no reading."""
+
+    reading: Reading | None
+    final: bool
+    fingerprint: bytes = b""
+    record: bytes = b""
+
+
+class ChangedError(Exception):
+    """The file is no longer the one that the scan found."""
+
+
+def glimpse(task: PhotoTask) -> Sight:
+    return _look(task, imaging.read_glimpse, final=False)
+
+
+def pixels(task: PhotoTask) -> Sight:
+    return _look(task, imaging.read_pixels, final=True)
+
+
+def _look(task: PhotoTask, read: Callable[[BinaryIO], Reading | None], final: bool) -> Sight:
+    with open_photo(task.path) as file:
+        if stat_of(os.fstat(file.fileno()))[:2] != task.stat[:2]:
+            raise ChangedError
+        reading = read(file)
+        return Sight(reading, final, fingerprint(file) if reading else b"")
+
+
+def outside_file(path: bytes) -> Reading:
+    with _open_regular(path) as file:
+        return imaging.read_pixels(file)
+
+
+def uploaded(content: bytes) -> Reading:
+    return imaging.read_pixels(io.BytesIO(content))
+
+
+def with_records(sights: list[Sight]) -> list[Sight]:
+    previews = [imaging.open_preview(sight.reading.preview) for sight in sights if sight.reading]
+    records = iter(compute_records(FIRST_STAGE, previews))
+    return [sight._replace(record=next(records)) if sight.reading else sight for sight in sights]
+
+
+def opened_preview(task: PreviewTask) -> NDArray[np.uint8]:
+    return imaging.open_preview(task.preview)
+
+
+def rendered(task: tuple[bytes, int | None]) -> bytes:
+    path, long_side = task
+    with _open_regular(path) as file:
+        return imaging.render(file, long_side)
+
+
+def sidecar_keywords(task: SidecarTask) -> SidecarKeywords:
+    keywords: SidecarKeywords = []
+    for name in names_in(task.sidecars):
+        with open_photo(task.folder + name) as file:
+            try:
+                if os.fstat(file.fileno()).st_size > SIDECAR_MEGABYTES << 20:
+                    raise UnreadableError(f"over the limit of {SIDECAR_MEGABYTES} MB")
+                keywords += imaging.read_sidecar(file.read())
+            except UnreadableError as error:
+                raise UnreadableError(f"its sidecar {shown(name)}: {error}") from error
+    return keywords
+
+
+def _open_regular(path: bytes) -> BinaryIO:
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise UnreadableError("it is a folder" if os.path.isdir(path) else "not an ordinary file")
+    return open_photo(path)
