@@ -1,0 +1,125 @@
+"""`map`."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+import msgspec
+
+from huemap_plugins.cli.results import (
+    PATH,
+    Listing,
+    listing_options,
+    print_matches,
+    warn_if_unfinished,
+)
+from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
+from huemap_protocol import HuemapError, replies, requests, uri_of
+
+_LARGEST_PAINTING = 64
+_PNG_SIGNATURE = b"\x89PNG"
+
+
+@click.command("map")
+@click.option(
+    "--by",
+    type=click.Choice(["colour", "look"]),
+    default="colour",
+    show_default=True,
+    help="What neighbours have in common.",
+)
+@click.option("--level", type=int, metavar="N", help="The level with 2^N nodes a side.")
+@click.option("--at", type=PATH, metavar="FILE", help="List the photos at this picture's node.")
+@click.option("--png", type=PATH, metavar="FILE", help="Write the map as a picture.")
+@click.option(
+    "--show",
+    type=click.Choice(["colours", "photos", "u-matrix"]),
+    help="What --png draws.  [default: colours]",
+)
+@listing_options
+def show_map(
+    by: str,
+    level: int | None,
+    at: str | None,
+    png: str | None,
+    show: Literal["colours", "photos", "u-matrix"] | None,
+    listing: Listing,
+) -> None:
+    """Paint the whole library, laid out by colour or by look."""
+    if show and png is None:
+        raise click.UsageError("--show goes with --png FILE")
+    if at is not None and png is not None:
+        raise click.UsageError("--at and --png cannot be combined")
+    if listing.null and at is None:
+        raise click.UsageError("-0 goes with --at FILE")
+    if at is not None:
+        _list_node(requests.MapAt(uri_of(at), by, level, listing.limit, listing.scope), listing)
+        return
+    if png is not None:
+        _write_png(requests.MapPicture(by, level, show or "colours", listing.scope), Path(png))
+    if png is None or listing.as_json:
+        with connected() as client:
+            nodes = client.ask(requests.MapNodes(by, level, None, listing.scope))
+        (_print_nodes if listing.as_json else _paint)(nodes)
+        warn_if_unfinished(nodes.complete)
+
+
+def _list_node(request: requests.MapAt, listing: Listing) -> None:
+    with connected() as client:
+        place = client.ask(request)
+    if sys.stdout.isatty() and not listing.as_json:
+        for node in place.nodes:
+            where = f"level {node.level}: row {node.row}, column {node.column}"
+            chosen = node.level == place.level
+            warn(f"{'>' if chosen else ' '} {where}, {counted(node.count, 'photo')}")
+    nodes = msgspec.to_builtins(place.nodes)
+    print_matches(listing, place.matches, place.complete, None, level=place.level, nodes=nodes)
+
+
+def _write_png(request: requests.MapPicture, target: Path) -> None:
+    try:
+        # `--png photo.jpg`, typed for `--at photo.jpg`, must not cost the photo.
+        if target.is_file() and target.read_bytes()[:4] not in (_PNG_SIGNATURE, b""):
+            raise HuemapError("bad-request", f"will not replace {target}, which is not a PNG")
+        with connected() as client:
+            (picture,) = client.ask(request).frames
+        target.write_bytes(picture)
+    except OSError as error:
+        raise HuemapError("storage", f"cannot write {target}: {error.strerror}") from error
+
+
+def _print_nodes(level: replies.MapLevel) -> None:
+    nodes = [{**msgspec.to_builtins(node), "photo": node.photo} for node in level.nodes]
+    print_json({**msgspec.to_builtins(level), "nodes": nodes})
+
+
+def _paint(level: replies.MapLevel) -> None:
+    side = 1 << level.level
+    colours = [node.colour for node in level.nodes]
+    grid = [colours[row * side : (row + 1) * side] for row in range(side)]
+    if sys.stdout.isatty():
+        _paint_blocks(grid)
+    else:
+        for row in grid:
+            say(" ".join(row))
+    photos = counted(sum(node.count for node in level.nodes), "photo")
+    say(f"Level {level.level} of {level.levels}: {photos} on {side} × {side} nodes")
+
+
+def _paint_blocks(grid: list[list[str]]) -> None:
+    """A half block holds two square dots, one above the other."""
+    from rich.console import Console
+    from rich.text import Text
+
+    columns, lines = shutil.get_terminal_size()
+    room = max(2, min(columns, max(2 * (lines - 3), len(grid)), max(_LARGEST_PAINTING, len(grid))))
+    dots = 1 << room.bit_length() - 1
+    nodes = [dot * len(grid) // dots for dot in range(dots)]
+    painting = Text()
+    for upper, lower in zip(nodes[::2], nodes[1::2], strict=True):
+        for column in nodes:
+            painting.append("▀", f"{grid[upper][column]} on {grid[lower][column]}")
+        painting.append("\n")
+    Console().print(painting, end="")

@@ -1,0 +1,77 @@
+"""`similar`, `search` and `palette`."""
+
+import click
+
+from huemap_plugins.cli.results import (
+    PATH,
+    Listing,
+    json_option,
+    listing_options,
+    min_score_option,
+    print_matches,
+)
+from huemap_plugins.cli.terminal import connected, print_json, say
+from huemap_protocol import requests, uri_of
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
+@click.option(
+    "--by",
+    type=click.Choice(["look", "colour"]),
+    default="look",
+    show_default=True,
+    help="What is to be alike.",
+)
+@click.option("--unlike", multiple=True, type=PATH, metavar="FILE", help="A counter-example.")
+@min_score_option
+@listing_options
+def similar(
+    files: tuple[str, ...], by: str, unlike: tuple[str, ...], min_score: float, listing: Listing
+) -> None:
+    """Find photos that look like the given pictures.
+
+    The pictures need not be in the library. Repeat --unlike for several counter-examples.
+    """
+    like, avoid = ([uri_of(file) for file in side] for side in (files, unlike))
+    with connected() as client:
+        found = client.ask(
+            requests.Similar(like, avoid, by, listing.limit, 0, min_score, listing.scope)
+        )
+    print_matches(listing, found.matches, found.complete, found.notice)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="TEXT...")
+@min_score_option
+@listing_options
+def search(words: tuple[str, ...], min_score: float, listing: Listing) -> None:
+    """Find photos by colour, by keyword, or by both.
+
+    \b
+    huemap search teal
+    huemap search e07020
+    huemap search 60% teal 20% orange
+    huemap search black and white
+    huemap search red car
+    """
+    with connected() as client:
+        found = client.ask(
+            requests.Search(" ".join(words), listing.limit, 0, min_score, listing.scope)
+        )
+    print_matches(listing, found.matches, found.complete, found.notice)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@json_option
+def palette(file: str, as_json: bool) -> None:
+    """Print a picture's colours as text for `huemap search`."""
+    with connected() as client:
+        swatches = client.describe(file).palette
+    text = " ".join(f"{swatch.percent}% {swatch.colour}" for swatch in swatches)
+    if as_json:
+        colours = [{"colour": swatch.colour, "percent": swatch.percent} for swatch in swatches]
+        print_json({"query": text, "palette": colours})
+    else:
+        say(text)

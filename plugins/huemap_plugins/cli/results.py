@@ -1,0 +1,104 @@
+"""The options that all queries share, and how their matches are printed."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from huemap_plugins.cli.terminal import counted, print_json, say, warn
+from huemap_protocol import Match, Scope, requests, scope_of
+
+Command = Callable[..., None]
+
+# Paths are the daemon's to check: a photo on an unplugged disk is a good query.
+PATH = click.Path(readable=False)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+min_score_option = click.option(
+    "--min-score", type=click.FloatRange(0, 1), default=0.0, help="Leave out matches below this."
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    limit: int
+    scope: Scope
+    as_json: bool
+    null: bool
+
+
+def listing_options(command: Command) -> Command:
+    """Gives the command a `listing` argument."""
+
+    @click.option(
+        "-n",
+        "limit",
+        type=click.IntRange(min=1),
+        default=requests.DEFAULT_LIMIT,
+        metavar="N",
+        help=f"How many matches to list.  [default: {requests.DEFAULT_LIMIT}]",
+    )
+    @click.option("--in", "within", type=PATH, metavar="DIR", help="Only photos in this folder.")
+    @click.option("--after", metavar="DATE", help="Only from DATE on: 2024, 2024-06 or 2024-06-30.")
+    @click.option("--before", metavar="DATE", help="Only before DATE.")
+    @click.option("-0", "null", is_flag=True, help="End each path with a NUL, for xargs -0.")
+    @json_option
+    @functools.wraps(command)
+    def with_listing(
+        limit: int,
+        within: str | None,
+        after: str | None,
+        before: str | None,
+        as_json: bool,
+        null: bool,
+        **others: Any,
+    ) -> None:
+        if as_json and null:
+            raise click.UsageError("-0 and --json cannot be combined")
+        command(listing=Listing(limit, scope_of(within, after, before), as_json, null), **others)
+
+    return with_listing
+
+
+def match_json(match: Match) -> dict[str, object]:
+    fields = {name: getattr(match, name) for name in match.__struct_fields__}
+    return {"path": match.path, **fields, "companions": match.companions}
+
+
+def print_matches(
+    listing: Listing, matches: Sequence[Match], complete: bool, notice: str | None, **more: object
+) -> None:
+    if listing.as_json:
+        print_json({"complete": complete, **more, "matches": list(map(match_json, matches))})
+    elif listing.null or not sys.stdout.isatty():
+        end = b"\0" if listing.null else b"\n"
+        sys.stdout.buffer.write(b"".join(os.fsencode(match.path) + end for match in matches))
+        sys.stdout.buffer.flush()
+    else:
+        for match in matches:
+            say(f"{match.score:.2f}  {match.path}{_marks(match)}")
+        if not matches and not notice:
+            warn("No matches.")
+    if notice:
+        warn(f"huemap: {notice}")
+    warn_if_unfinished(complete)
+
+
+def warn_if_unfinished(complete: bool) -> None:
+    if not complete and sys.stderr.isatty():
+        warn("Indexing is not finished, so this may change; `huemap wait` shows its progress.")
+
+
+def _marks(match: Match) -> str:
+    others = len(match.companion_uris)
+    marks = {
+        "offline": match.offline,
+        "provisional": match.provisional,
+        f"and {counted(others, 'other file')}": others,
+    }
+    shown = ", ".join(mark for mark, applies in marks.items() if applies)
+    return f"  ({shown})" if shown else ""

@@ -1,0 +1,80 @@
+"""Writing to a person: names stay text, and a wait is never silent."""
+
+import json
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from huemap_protocol import Client
+
+_SILENCE_SECONDS = 0.4
+_TURN_SECONDS = 0.12
+_SPINNER = "|/-\\"
+# Only the first start after an install takes this long.
+_LONG_SECONDS = 2.5
+
+
+def printable(text: str) -> str:
+    """With control characters, and bytes that are not text, written as escapes."""
+    return "".join(c if c.isprintable() else _escape(c) for c in text)
+
+
+def _escape(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":
+        return f"\\x{ord(character) & 0xFF:02x}"
+    return character.encode("unicode_escape").decode()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def say(line: str) -> None:
+    _write(line, to_errors=False)
+
+
+def warn(line: str) -> None:
+    _write(line, to_errors=True)
+
+
+def _write(line: str, to_errors: bool) -> None:
+    stream = sys.stderr if to_errors else sys.stdout
+    stream.buffer.write(f"{printable(line)}\n".encode(stream.encoding, "backslashreplace"))
+    stream.buffer.flush()
+
+
+def print_json(value: object) -> None:
+    # The standard library escapes the surrogates that stand for a name's odd bytes.
+    print(json.dumps(value), flush=True)
+
+
+@contextmanager
+def connected() -> Iterator[Client]:
+    """A client, and a spinner if the daemon takes a while. Print nothing inside the block."""
+    done = threading.Event()
+    spinner = threading.Thread(target=_spin, args=[done], daemon=True)
+    if sys.stderr.isatty():
+        spinner.start()
+    try:
+        with Client() as client:
+            yield client
+    finally:
+        done.set()
+        if spinner.ident:
+            spinner.join()
+
+
+def _spin(done: threading.Event) -> None:
+    if done.wait(_SILENCE_SECONDS):
+        return
+    turns = 0
+    while not done.is_set():
+        slow = turns * _TURN_SECONDS > _LONG_SECONDS
+        why = " (the first run compiles its search code, once)" * slow
+        print(
+            f"\r{_SPINNER[turns % len(_SPINNER)]} Working{why}", end="", file=sys.stderr, flush=True
+        )
+        turns += 1
+        done.wait(_TURN_SECONDS)
+    print("\r\x1b[K", end="", file=sys.stderr, flush=True)
