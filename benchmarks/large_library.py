@@ -1,0 +1,123 @@
+"""Build a large library for timing, from crops, recolourings and mixtures of the public photos.
+
+    python benchmarks/large_library.py DATA FOLDER --photos 100000
+
+FOLDER/photos gets a real tree of small JPEGs, and FOLDER/home is a HUEMAP_HOME whose catalog
+already holds them. Each file is its own preview, and its features are computed from its pixels.
+"""
+
+import argparse
+import functools
+import multiprocessing
+import os
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_core.imaging import Reading, open_preview, read_pixels
+from huemap_daemon.catalog import files, folders, work
+from huemap_daemon.config import ConfigFile
+from huemap_daemon.fingerprint import fingerprint_at, stat_of
+from huemap_daemon.library import Library
+from huemap_daemon.paths import as_folder
+from huemap_daemon.scanning.mounts import MountTable, mount_of
+from huemap_daemon.workers.tasks import PhotoTask, Sight, with_records
+from huemap_protocol import Places, make_private
+
+SETS = ("wang", "holidays", "scenes", "corel", "msrc/photos", "ebay")
+PHOTOS_A_FOLDER = 200
+SIZES = ((256, 192), (256, 171), (256, 171), (192, 256), (256, 144))
+WORDS = ("beach", "family", "car", "garden", "mountain", "city", "dog", "party")
+YEARS = range(2005, 2025)
+
+Pixels = NDArray[np.uint8]
+
+
+@functools.cache
+def sources(data: Path) -> list[Pixels]:
+    found = []
+    for path in sorted(path for name in SETS for path in (data / name).rglob("*")):
+        if path.suffix.lower() in (".jpg", ".jpeg", ".png"):
+            with path.open("rb") as file:
+                found.append(open_preview(read_pixels(file).preview)[..., :3])
+    return found
+
+
+def crop(source: Pixels, size: tuple[int, int], random: np.random.Generator) -> Pixels:
+    height, width = source.shape[:2]
+    scale = min(width / size[0], height / size[1]) * random.uniform(0.55, 1)
+    across, down = int(size[0] * scale), int(size[1] * scale)
+    left, top = random.integers(width - across + 1), random.integers(height - down + 1)
+    return np.asarray(cv2.resize(source[top : top + down, left : left + across], size), np.uint8)
+
+
+def variant(photos: list[Pixels], random: np.random.Generator) -> Pixels:
+    size = SIZES[random.integers(len(SIZES))]
+    picture = crop(photos[random.integers(len(photos))], size, random)
+    if random.random() < 0.4:
+        horizon = int(size[1] * random.uniform(0.3, 0.7))
+        picture[:horizon] = crop(photos[random.integers(len(photos))], size, random)[:horizon]
+    recolouring = np.eye(3) * random.uniform(0.75, 1.25) + random.normal(0, 0.06, (3, 3))
+    return np.asarray(cv2.transform(picture, recolouring), np.uint8)
+
+
+def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, Sight]]:
+    random = np.random.default_rng(number)
+    year = YEARS[number % len(YEARS)]
+    folder = root / str(year) / f"album {number}"
+    folder.mkdir(parents=True)
+    made = {}
+    for shot in range(PHOTOS_A_FOLDER):
+        picture = variant(sources(data), random)
+        jpeg = cv2.imencode(".jpg", picture[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+        path = folder / f"IMG_{shot:04}.jpg"
+        path.write_bytes(jpeg)
+        words = ((WORDS[random.integers(len(WORDS))],),) if random.random() < 0.3 else ()
+        taken = f"{year}-{1 + shot % 12:02}-{1 + shot % 28:02}T12:00:00"
+        reading = Reading(jpeg, picture.shape[1], picture.shape[0], taken, words)
+        made[path] = Sight(reading, True, fingerprint_at(os.fsencode(path)) or b"")
+    sights = list(made.values())
+    batches = (with_records(sights[start : start + 25]) for start in range(0, len(sights), 25))
+    return list(zip(made, (sight for batch in batches for sight in batch), strict=True))
+
+
+def build(data: Path, target: Path, photos: int) -> Path:
+    """Returns the home; one that is there already is reused."""
+    home, root = target / "home", target / "photos"
+    places = Places.under(home)
+    if places.config_file.exists():
+        return home
+    root.mkdir(parents=True)
+    top = as_folder(os.fsencode(root))
+    volume = mount_of(MountTable().current(), top).volume
+    cv2.setNumThreads(1)
+    sources(data)
+    with multiprocessing.get_context("fork").Pool() as pool:
+        library = Library(make_private(places.cache), on_damage=lambda: None)
+        numbers = range(photos // PHOTOS_A_FOLDER)
+        for made in pool.imap(functools.partial(fill_folder, data, root), numbers):
+            with library.edit() as db:
+                folder = folders.ensure(db, as_folder(os.fsencode(made[0][0].parent)), volume)
+                for path, sight in made:
+                    stat = stat_of(path.stat())
+                    photo = files.arrive(db, folder, os.fsencode(path.name), stat, b"")
+                    work.record_sight(db, PhotoTask(photo, os.fsencode(path), stat), sight)
+                # The later stages have benchmarks of their own.
+                db.execute("DELETE FROM backlog")
+    library.tidy()
+    ConfigFile(places.config_file).change_roots(add=[top], drop=lambda _: False)
+    return home
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--photos", type=int, default=100_000)
+    arguments = parser.parse_args()
+    started = time.monotonic()
+    built = build(arguments.data, arguments.folder.resolve(), arguments.photos)
+    print(f"HUEMAP_HOME={built}  (built in {time.monotonic() - started:.0f} s)")

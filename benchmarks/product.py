@@ -1,0 +1,64 @@
+"""What the benchmarks share: a scratch install's home, timing, and a line of the report."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from huemap_protocol import Client
+
+HUEMAP = str(Path(sys.executable).with_name("huemap"))
+
+Input = TypeVar("Input")
+
+
+@contextmanager
+def daemon_in(home: Path) -> Iterator[Client]:
+    """Commands started inside the block use this home too."""
+    os.environ["HUEMAP_HOME"] = str(home)
+    with Client() as client:
+        try:
+            yield client
+        finally:
+            client.stop()
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="huemap-") as folder:
+        yield Path(folder).resolve()
+
+
+def seconds_of(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def median_ms(action: Callable[[Input], object], inputs: Iterable[Input]) -> float:
+    return 1000 * statistics.median(seconds_of(lambda: action(each)) for each in inputs)  # noqa: B023
+
+
+def seconds_until(condition: Callable[[], object], glance: float = 0.01) -> float:
+    started = time.perf_counter()
+    while not condition():
+        if time.perf_counter() - started > 1800:
+            raise TimeoutError("the condition never came true")
+        time.sleep(glance)
+    return time.perf_counter() - started
+
+
+def report(
+    what: str, value: float, *, at_least: float | None = None, at_most: float | None = None
+) -> None:
+    target = ""
+    if at_least is not None:
+        target = f"target ≥ {at_least:g}{'' if value >= at_least else '  MISSED'}"
+    if at_most is not None:
+        target = f"target ≤ {at_most:g}{'' if value <= at_most else '  MISSED'}"
+    print(f"{what:<68}{value:>10.4g}  {target}", flush=True)
