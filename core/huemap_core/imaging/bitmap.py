@@ -7,12 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from huemap_core.imaging.errors import check_pixels, read_whole
+from huemap_core.imaging.errors import MAX_MEGAPIXELS, check_pixels, read_whole
 from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.keywords import iptc_of_resources
 from huemap_core.imaging.picture import Fit, Picture
 from huemap_core.imaging.profiles import coded_profile
 
+MAX_WEBP_MEGAPIXELS = 160  # its decoder keeps four copies
+
+_CHUNK_SAMPLES = 1 << 18
 _GREY_STEPS = {"L;2": 85, "L;4": 17}  # Pillow widens these pixels, but not the transparent one
 _BRIGHTEST_UNIT_MEAN = 1.5
 
@@ -22,7 +25,7 @@ Image.MAX_IMAGE_PIXELS = None  # phones pass Pillow's limit; `check_pixels` hold
 def decode(file: BinaryIO, fit: Fit) -> Picture:
     data = read_whole(file)
     image = Image.open(io.BytesIO(data), formats=["PNG", "GIF", "BMP", "WEBP"])
-    check_pixels(image.size)
+    check_pixels(image.size, MAX_WEBP_MEGAPIXELS if image.format == "WEBP" else MAX_MEGAPIXELS)
     if image.format != "PNG":
         return _picture(image, None)
     if "transparency" in image.info and (step := _GREY_STEPS.get(str(image.tile[0].args))):
@@ -66,14 +69,20 @@ def eight_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:
     """Samples of any depth as bytes. Floats mostly run to 1, but some to 255 or 65,535."""
     if samples.dtype.kind == "u" and samples.itemsize <= 2:
         return np.asarray(samples >> 8 * (samples.itemsize - 1), np.uint8)
-    values = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=1, neginf=0)
+    flat = samples.ravel()
+    probe = _finite(flat[:: len(flat) // _CHUNK_SAMPLES + 1])
     white = 1.0
-    if samples.dtype.kind != "f" or values.mean() > _BRIGHTEST_UNIT_MEAN:
-        peak = float(values.max())
-        white = 255 if peak < 256 else max(peak, 0xFFFF)
-    values *= 255 / white
-    values += 0.5
-    return np.asarray(values.clip(0, 255, out=values), np.uint8)
+    if samples.dtype.kind != "f" or probe.mean() > _BRIGHTEST_UNIT_MEAN:
+        white = 255 if probe.max() < 256 else max(float(probe.max()), 0xFFFF)
+    pixels = np.empty(len(flat), np.uint8)
+    for start in range(0, len(flat), _CHUNK_SAMPLES):  # a whole copy may not fit in memory
+        chunk = slice(start, start + _CHUNK_SAMPLES)
+        pixels[chunk] = _finite(flat[chunk]).clip(0, white) * (255 / white) + 0.5
+    return pixels.reshape(samples.shape)
+
+
+def _finite(samples: NDArray[Any]) -> NDArray[np.float32]:
+    return np.nan_to_num(samples.astype(np.float32), posinf=1, neginf=0)
 
 
 def _picture(image: Image.Image, profile: bytes | None) -> Picture:

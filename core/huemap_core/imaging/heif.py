@@ -37,7 +37,7 @@ def thumbnail(file: BinaryIO) -> Picture | None:
 def _primary(data: bytes) -> "HeifImage":
     import pillow_heif
 
-    pillow_heif.options.DECODE_THREADS = 1
+    pillow_heif.options.DECODE_THREADS = 0  # decode in the calling thread
     container = pillow_heif.open_heif(io.BytesIO(data))
     primary: HeifImage = container[container.primary_index]
     check_pixels(primary.size)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from huemap_core.imaging.colour import to_srgb
 from huemap_core.imaging.errors import DAMAGED, UnreadableError
-from huemap_core.imaging.picture import Picture, Size, preview_size
+from huemap_core.imaging.picture import Picture, Size, preview_size, turned
 
 Pixels = NDArray[np.uint8]
 
@@ -33,23 +33,25 @@ cv2.setNumThreads(1)  # there is a worker a core
 
 def encode_preview(picture: Picture) -> bytes:
     size, image = preview_size(picture.size), _without_idle_alpha(picture.image)
-    if image.width < size[0]:  # colours are converted where there are fewer pixels
-        image = _resized(to_srgb(image, picture.profile), size)
-    else:
-        image = to_srgb(_resized(image, size), picture.profile)
+    # Colours are converted and turned where there are fewest pixels: after shrinking.
+    if image.width > size[0] or image.height > size[1] or image.mode == "RGBA":
+        image = _resized(image, size)
+    image = _shown(image, picture)
     if image.mode == "RGBA":
-        return _saved(image, picture.orientation, "WEBP", quality=_PREVIEW_QUALITY, method=2)
-    return _saved(image, picture.orientation, "JPEG", quality=_PREVIEW_QUALITY)
+        return _saved(image, "WEBP", quality=_PREVIEW_QUALITY, method=2)
+    bgr = np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, -1, 3)
+    enlarged = cv2.resize(bgr, turned(size, picture.orientation))
+    return cv2.imencode(".jpg", enlarged, (cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY))[1].tobytes()
 
 
 def encode_view(picture: Picture, size: Size) -> bytes:
     image = _without_idle_alpha(picture.image)
     if max(size) < max(image.size):
         image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    image = to_srgb(image, picture.profile)
+    image = _shown(image, picture)
     if image.mode == "RGBA" or max(image.size) > _LONGEST_JPEG_SIDE:
-        return _saved(image, picture.orientation, "PNG", compress_level=1)
-    return _saved(image, picture.orientation, "JPEG", quality=_VIEW_QUALITY)
+        return _saved(image, "PNG", compress_level=1)
+    return _saved(image, "JPEG", quality=_VIEW_QUALITY)
 
 
 def open_preview(preview: bytes) -> Pixels:
@@ -96,9 +98,12 @@ def _resized(image: Image.Image, size: Size) -> Image.Image:
     return Image.frombytes(image.mode, size, pixels.data)
 
 
-def _saved(image: Image.Image, orientation: int, kind: str, **options: object) -> bytes:
-    if orientation in _TURNS:
-        image = image.transpose(_TURNS[orientation])
+def _shown(image: Image.Image, picture: Picture) -> Image.Image:
+    image = to_srgb(image, picture.profile)
+    return image.transpose(_TURNS[picture.orientation]) if picture.orientation in _TURNS else image
+
+
+def _saved(image: Image.Image, kind: str, **options: object) -> bytes:
     image.info = {}  # Pillow would copy a comment or a profile
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)

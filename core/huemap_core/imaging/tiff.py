@@ -14,7 +14,7 @@ from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.picture import Fit, Picture
 from huemap_core.imaging.tags import Tag
 
-MAX_FLOAT_MEGAPIXELS = 80
+MAX_FLOAT_MEGAPIXELS = 70
 
 _SENSOR_PHOTOMETRICS = (32803, 34892)  # a colour filter array; linear raw
 _WHITE_IS_ZERO = 0
