@@ -12,42 +12,45 @@ from huemap_core.features.fitted import TABLES
 from huemap_core.features.lab import lab_of, to_bytes
 from huemap_core.features.naming import BASIC_NAMES, RGB_LEVELS
 
-SMOOTHING = 3.0
-SHARPNESS = 2.0
+SMOOTHING = 3.0  # ΔE; the survey's bins are 5 apart
+SHARPNESS = 2.0  # lets a colour that most call red count wholly as red, so that shares mean area
 
 
-def main(data: Path) -> None:
-    survey = json.loads((data / "colour-names" / "c3_data.json").read_text())
+def basic_name_shares(survey_file: Path, lab: NDArray[np.float32]) -> NDArray[np.float64]:
+    """(n, 3) Lab -> (n, 11): P(name | colour) among the basic names, sharpened."""
+    survey = json.loads(survey_file.read_bytes())
     bins = np.array(survey["color"], float).reshape(-1, 3)
     counts = np.zeros((len(bins), len(survey["terms"])))
-    places, votes = np.array(survey["T"]).reshape(-1, 2).T
-    counts.flat[places] = votes
+    places, answers = np.array(survey["T"]).reshape(-1, 2).T
+    counts.flat[places] = answers
     basic = counts[:, [survey["terms"].index(name) for name in BASIC_NAMES]]
-    levels = (np.arange(RGB_LEVELS) + 0.5) * 256 / RGB_LEVELS - 0.5
-    lab = lab_of(np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1))
-    named: NDArray[np.float64] = np.concatenate(
-        [
-            np.exp(-cdist(part, bins, "sqeuclidean") / (2 * SMOOTHING**2)) @ basic
-            for part in np.split(lab, 32)
-        ]
-    )
-    named = (named / named.sum(1, keepdims=True)) ** SHARPNESS
-    named /= named.sum(1, keepdims=True)
+    nearby = [
+        np.exp(-cdist(part, bins, "sqeuclidean") / (2 * SMOOTHING**2)) @ basic
+        for part in np.array_split(lab, RGB_LEVELS)
+    ]
+    votes = np.concatenate(nearby) ** SHARPNESS
+    return np.asarray(votes / votes.sum(1, keepdims=True), np.float64)
+
+
+def tone_shares(lab: NDArray[np.float32]) -> NDArray[np.float64]:
+    """(n, 3) Lab -> (n, 3): how far each colour is dark, light and pale, by ramps of L and C."""
     lightness, chroma = lab[:, 0], np.hypot(lab[:, 1], lab[:, 2])
     dark = np.interp(lightness, (15, 35), (1, 0))
     light = np.interp(lightness, (65, 85), (0, 1))
     pale = np.interp(lightness, (60, 75), (0, 1)) * np.interp(chroma, (2, 8, 25, 40), (0, 1, 1, 0))
-    np.save(
-        TABLES / "colour_names.npy", to_bytes(255 * np.column_stack([named, dark, light, pale]))
-    )
+    return np.column_stack([dark, light, pale])
 
-    regions = {}
-    for entry in json.loads((data / "colour-names" / "xkcd.json").read_text())["colors"]:
-        centre = lab_of(list(bytes.fromhex(entry["hex"][1:])))[0].tolist()
-        size = float(np.hypot(*centre[1:]))
-        radii = [13, 7 + 0.25 * size, 6 + 0.15 * size]
-        regions[entry["color"]] = [round(each, 1) for each in centre + radii]
-    (TABLES / "colour_regions.json").write_text(json.dumps(regions))
+
+def main(data: Path) -> None:
+    folder = data / "colour-names"
+    levels = (np.arange(RGB_LEVELS) + 0.5) * 256 / RGB_LEVELS - 0.5
+    lab = lab_of(np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1))
+    shares = np.hstack([basic_name_shares(folder / "c3_data.json", lab), tone_shares(lab)])
+    np.save(TABLES / "colour_names.npy", to_bytes(255 * shares))
+
+    entries = json.loads((folder / "xkcd.json").read_bytes())["colors"]
+    swatches = {entry["color"]: entry["hex"].removeprefix("#") for entry in entries}
+    (TABLES / "colour_swatches.json").write_text(json.dumps(swatches, sort_keys=True) + "\n")
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ class Canvas:
     def subject(self) -> NDArray[np.float32]:
         """(SAMPLES,) how much each sample belongs to the subject; sums to 1.
 
-        The subject lies near the centre, in colours that the border lacks. A cut-out is all subject.
+        It lies near the centre, in colours that the border lacks. A cut-out is all subject.
         """
         if self.alpha is not None:
             return np.full(SAMPLES, 1 / SAMPLES, np.float32)

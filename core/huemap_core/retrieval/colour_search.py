@@ -12,7 +12,7 @@ from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
 from huemap_core.features.naming import NAMES
 from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors
 from huemap_core.retrieval.colour_text import MOST_COLOURS, Colour, ColourQuery
-from huemap_core.retrieval.colour_words import Region, hex_region
+from huemap_core.retrieval.colour_words import Region, region_around
 from huemap_core.retrieval.scans import TERM, measure_regions, scan_colours
 
 # Costs, where a score is 1 / (1 + cost).
@@ -53,7 +53,8 @@ def palette_of(vectors: Vectors) -> list[tuple[str, int]]:
         found = found[found[:, 3] >= 0.005]
         means = (found[:, :3] / found[:, 3:] - LAB_ZERO) * LAB_STEP
         hexes = [bytes(rgb).hex() for rgb in rgb_of(means)]
-        measure_regions(swatches, _terms([Colour(hex_region(each), 1) for each in hexes]), found)
+        colours = [Colour(region_around(each, exact=True), share=1) for each in hexes]
+        measure_regions(swatches, _terms(colours), found)
 
     exact = 100 * found[:, 3]
     percents = np.rint(exact).astype(int)

@@ -1,7 +1,8 @@
 """What colour words and hex values mean: regions of Lab space."""
 
 import json
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import cache
 
 from huemap_core.features.fitted import TABLES
@@ -22,26 +23,33 @@ class Region:
     """An ellipsoid of Lab space, with its axes along lightness, chroma and hue."""
 
     centre: tuple[float, float, float]
-    radii: tuple[float, float, float]
-    exact: bool = False
-    """Whether the very centre is meant, and not just any colour inside."""
+    exact: bool
+    """Whether the very centre is meant, and not just any colour of that name."""
+
+    @property
+    def radii(self) -> tuple[float, float, float]:
+        """For a name, about the spread of the survey's answers, which grows with chroma."""
+        if self.exact:
+            return HEX_RADIUS, HEX_RADIUS, HEX_RADIUS
+        lightness, a, b = self.centre
+        chroma = math.hypot(a, b)
+        return 12 + 0.08 * abs(lightness - 55), 4 + 0.27 * chroma, 4 + 0.16 * chroma
 
     def modified(self, word: str) -> "Region":
         """The darker, lighter or paler version."""
         goal, pull, saturation = MODIFIERS[word]
         lightness, a, b = self.centre
         centre = (lightness + pull * (goal - lightness), a * saturation, b * saturation)
-        return replace(self, centre=centre)
+        return Region(centre, self.exact)
 
 
-def hex_region(digits: str) -> Region:
+def region_around(digits: str, exact: bool) -> Region:
     """The colours close to `rrggbb`."""
     lightness, a, b = lab_of(list(bytes.fromhex(digits)))[0].tolist()
-    return Region((lightness, a, b), (HEX_RADIUS, HEX_RADIUS, HEX_RADIUS), exact=True)
+    return Region((lightness, a, b), exact)
 
 
 @cache
-def named_regions() -> dict[str, Region]:
-    """Every name of the xkcd colour survey."""
-    table = json.loads((TABLES / "colour_regions.json").read_text())
-    return {name: Region(tuple(row[:3]), tuple(row[3:])) for name, row in table.items()}
+def swatches() -> dict[str, str]:
+    """Every name of the xkcd colour survey -> its `rrggbb`."""
+    return dict(json.loads((TABLES / "colour_swatches.json").read_bytes()))
