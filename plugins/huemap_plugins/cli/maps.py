@@ -12,11 +12,12 @@ from huemap_plugins.cli.results import (
     PATH,
     Listing,
     listing_options,
+    mention_gallery,
     print_matches,
     warn_if_unfinished,
 )
 from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
-from huemap_protocol import HuemapError, replies, requests, uri_of
+from huemap_protocol import Client, HuemapError, replies, requests, uri_of
 
 _LARGEST_PAINTING = 64
 _PNG_SIGNATURE = b"\x89PNG"
@@ -48,6 +49,11 @@ def show_map(
     listing: Listing,
 ) -> None:
     """Paint the whole library, laid out by colour or by look."""
+    if listing.in_gallery:
+        if png is not None:
+            raise click.UsageError("--open and --png cannot be combined")
+        _open(by, level, at, show == "u-matrix", listing)
+        return
     if show and png is None:
         raise click.UsageError("--show goes with --png FILE")
     if at is not None and png is not None:
@@ -64,6 +70,14 @@ def show_map(
             nodes = client.ask(requests.MapNodes(by, level, None, listing.scope))
         (_print_nodes if listing.as_json else _paint)(nodes)
         warn_if_unfinished(nodes.complete)
+
+
+def _open(by: str, level: int | None, at: str | None, u_matrix: bool, listing: Listing) -> None:
+    from huemap_plugins.gallery import open_map
+
+    with Client() as client:
+        address = open_map(client, at, by=by, level=level, u_matrix=u_matrix, scope=listing.scope)
+    mention_gallery(address)
 
 
 def _list_node(request: requests.MapAt, listing: Listing) -> None:

@@ -7,11 +7,12 @@ from huemap_plugins.cli.results import (
     Listing,
     json_option,
     listing_options,
+    mention_gallery,
     min_score_option,
     print_matches,
 )
 from huemap_plugins.cli.terminal import connected, print_json, say
-from huemap_protocol import requests, uri_of
+from huemap_protocol import Client, requests, uri_of
 
 
 @click.command()
@@ -33,6 +34,15 @@ def similar(
 
     The pictures need not be in the library. Repeat --unlike for several counter-examples.
     """
+    if listing.in_gallery:
+        from huemap_plugins.gallery import open_similar
+
+        with Client() as client:
+            address = open_similar(
+                client, files, unlike=unlike, by=by, min_score=min_score, scope=listing.scope
+            )
+        mention_gallery(address)
+        return
     like, avoid = ([uri_of(file) for file in side] for side in (files, unlike))
     with connected() as client:
         found = client.ask(
@@ -55,6 +65,11 @@ def search(words: tuple[str, ...], min_score: float, listing: Listing) -> None:
     huemap search black and white
     huemap search red car
     """
+    if listing.in_gallery:
+        from huemap_plugins.gallery import open_search
+
+        mention_gallery(open_search(" ".join(words), min_score=min_score, scope=listing.scope))
+        return
     with connected() as client:
         found = client.ask(
             requests.Search(" ".join(words), listing.limit, 0, min_score, listing.scope)

@@ -29,6 +29,7 @@ class Listing:
     scope: Scope
     as_json: bool
     null: bool
+    in_gallery: bool
 
 
 def listing_options(command: Command) -> Command:
@@ -46,6 +47,7 @@ def listing_options(command: Command) -> Command:
     @click.option("--after", metavar="DATE", help="Only from DATE on: 2024, 2024-06 or 2024-06-30.")
     @click.option("--before", metavar="DATE", help="Only before DATE.")
     @click.option("-0", "null", is_flag=True, help="End each path with a NUL, for xargs -0.")
+    @click.option("--open", "in_gallery", is_flag=True, help="Show it in the gallery.")
     @json_option
     @functools.wraps(command)
     def with_listing(
@@ -55,11 +57,15 @@ def listing_options(command: Command) -> Command:
         before: str | None,
         as_json: bool,
         null: bool,
+        in_gallery: bool,
         **others: Any,
     ) -> None:
         if as_json and null:
             raise click.UsageError("-0 and --json cannot be combined")
-        command(listing=Listing(limit, scope_of(within, after, before), as_json, null), **others)
+        if in_gallery and (as_json or null):
+            raise click.UsageError("--open cannot be combined with -0 or --json")
+        scope = scope_of(within, after, before)
+        command(listing=Listing(limit, scope, as_json, null, in_gallery), **others)
 
     return with_listing
 
@@ -86,6 +92,14 @@ def print_matches(
     if notice:
         warn(f"huemap: {notice}")
     warn_if_unfinished(complete)
+
+
+def mention_gallery(address: str) -> None:
+    """In case no browser comes up. With none to try, the address has been printed already."""
+    from huemap_plugins.gallery.opening import has_browser
+
+    if has_browser() and sys.stderr.isatty():
+        warn(f"Opening {address}")
 
 
 def warn_if_unfinished(complete: bool) -> None:

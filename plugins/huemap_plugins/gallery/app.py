@@ -1,0 +1,101 @@
+"""The gallery's addresses, below the secret."""
+
+import struct
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from huemap_plugins.gallery import desktop, originals, relay
+from huemap_plugins.gallery.pulse import take_pulse
+from huemap_protocol import HuemapError, Places, limits, replies, requests, uri_of
+
+_STATIC = Path(__file__).with_name("static")
+_STATUSES = {"limit": 413, "not-found": 404, "unreachable": 503, "internal": 500, "storage": 500}
+
+
+def create_app(places: Places, identity: str) -> Starlette:
+    def pulse(_: Request) -> Response:
+        return _encoded(take_pulse(places, identity))
+
+    routes = [
+        Route("/api/pulse", pulse),
+        Route("/api/ask", _ask, methods=["POST"]),
+        Route("/api/upload", _upload, methods=["POST"]),
+        Route("/api/add-pictures", _add_pictures, methods=["POST"]),
+        Route("/api/open/{id}", _open, methods=["POST"]),
+        Route("/api/reveal/{id}", _reveal, methods=["POST"]),
+        Route("/api/download", _download),
+        Mount("/static", StaticFiles(directory=_STATIC)),
+        Route("/", _page),
+        Route("/{view}", _page),
+    ]
+    return Starlette(
+        routes=routes, exception_handlers={HuemapError: _failure, ClientDisconnect: _nobody}
+    )
+
+
+async def _page(_: Request) -> Response:
+    return FileResponse(_STATIC / "index.html")
+
+
+async def _ask(request: Request) -> Response:
+    question = relay.request_from(await _body(request, limits.REQUEST_MEGABYTES, "MB of JSON"))
+    return _encoded(await run_in_threadpool(relay.ask, question))
+
+
+async def _upload(request: Request) -> Response:
+    picture = await _body(request, limits.UPLOAD_MEGABYTES, "MB for a picture")
+    return _encoded(await run_in_threadpool(relay.ask, requests.Upload([picture])))
+
+
+def _add_pictures(_: Request) -> Response:
+    if (folder := desktop.pictures_folder()) is None:
+        raise HuemapError("not-found", "you have no Pictures folder")
+    return _encoded(relay.ask(requests.Add([uri_of(folder)])))
+
+
+def _open(request: Request) -> Response:
+    desktop.open_file(originals.original_of(request.path_params["id"]))
+    return _encoded(replies.Done())
+
+
+def _reveal(request: Request) -> Response:
+    desktop.reveal(originals.original_of(request.path_params["id"]))
+    return _encoded(replies.Done())
+
+
+def _download(request: Request) -> Response:
+    return originals.download(request.query_params.getlist("id"))
+
+
+async def _body(request: Request, megabytes: int, unit: str) -> bytes:
+    """Refused by its stated length, before any of it is read."""
+    if "transfer-encoding" in request.headers:
+        raise HuemapError("bad-request", "the request must state its length")
+    limits.check(int(request.headers.get("content-length", 0)) / limits.MEGABYTE, megabytes, unit)
+    return await request.body()
+
+
+def _encoded(reply: msgspec.Struct) -> Response:
+    """JSON; or pictures, each after its length in four bytes."""
+    if isinstance(reply, replies.Images):
+        packed = b"".join(struct.pack(">I", len(frame)) + frame for frame in reply.frames)
+        return Response(packed, media_type="application/octet-stream")
+    return Response(msgspec.json.encode(reply), media_type="application/json")
+
+
+async def _failure(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HuemapError)
+    body = {"code": error.code, "message": error.message.encode(errors="replace").decode()}
+    status = _STATUSES.get(error.code, 400)
+    return Response(msgspec.json.encode(body), status, media_type="application/json")
+
+
+async def _nobody(_: Request, __: Exception) -> Response:
+    return Response(status_code=400)

@@ -1,0 +1,47 @@
+"""What the gallery asks of the desktop: the Pictures folder, a viewer and a file manager."""
+
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from huemap_plugins.gallery.launch import detach
+from huemap_protocol import HuemapError, uri_of
+
+_FILE_MANAGER = "org.freedesktop.FileManager1"
+_FILE_MANAGER_SECONDS = 10
+# xdg-open fails at once or not at all, but may last as long as the viewer.
+_FAILURE_SECONDS = 1
+
+
+def pictures_folder() -> Path | None:
+    """A desktop says that it has none by naming the home folder."""
+    folder = platformdirs.user_pictures_path()
+    return folder if folder.is_dir() and folder != Path.home() else None
+
+
+def open_file(path: Path) -> None:
+    try:
+        opener = detach(["xdg-open", str(path)])
+    except OSError as error:
+        raise HuemapError("not-found", "cannot open it: xdg-open is not installed") from error
+    with suppress(subprocess.TimeoutExpired):
+        if opener.wait(_FAILURE_SECONDS):
+            raise HuemapError("not-found", "cannot open it: the desktop has no program for it")
+
+
+def reveal(path: Path) -> None:
+    """Select the file in the file manager, or else open its folder."""
+    from jeepney import DBusAddress, DBusErrorResponse, new_method_call
+    from jeepney.io.blocking import open_dbus_connection
+    from jeepney.wrappers import unwrap_msg
+
+    manager = DBusAddress("/org/freedesktop/FileManager1", _FILE_MANAGER, _FILE_MANAGER)
+    call = new_method_call(manager, "ShowItems", "ass", ([uri_of(path)], ""))
+    try:
+        with open_dbus_connection() as bus:
+            unwrap_msg(bus.send_and_get_reply(call, timeout=_FILE_MANAGER_SECONDS))
+    # The first two: there is no session bus, or none that jeepney can reach.
+    except (KeyError, RuntimeError, OSError, DBusErrorResponse):
+        open_file(path.parent)

@@ -1,0 +1,125 @@
+"""The gallery as a process: where it listens, and starting it when it does not.
+
+The caller opens the port and hands it over, so the browser and the server start side by side.
+"""
+
+import fcntl
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from huemap_protocol import Places, make_private
+
+HOST = "127.0.0.1"
+IDLE_SECONDS = 30 * 60.0
+
+_SERVER_COMMAND = (sys.executable, "-P", "-m", "huemap_plugins.gallery")
+# These let one window take the focus, once: they are the browser's.
+_FOCUS_TOKENS = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
+
+
+class Record(msgspec.Struct):
+    """What outlasts a run, so that open tabs and bookmarks do."""
+
+    port: int = 0
+    secret: str = msgspec.field(default_factory=lambda: secrets.token_hex(16))
+    # By this a tab knows its server again. Unlike the secret, it is on no command line.
+    identity: str = msgspec.field(default_factory=lambda: secrets.token_hex(16))
+    pid: int = 0
+    installed: int = 0
+    display: str = ""
+
+    @property
+    def address(self) -> str:
+        return f"http://{HOST}:{self.port}/{self.secret}/"
+
+
+def record_file(places: Places) -> Path:
+    """Its time of change is when a command last asked for the gallery."""
+    return places.state / "gallery.json"
+
+
+def read_record(places: Places) -> Record:
+    try:
+        return msgspec.json.decode(record_file(places).read_bytes(), type=Record)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return Record()
+
+
+@contextmanager
+def turn(places: Places) -> Iterator[None]:
+    """Held by whoever starts the gallery or ends it, one at a time."""
+    with record_file(places).open("ab") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def running_gallery(places: Places) -> Record:
+    make_private(places.state)
+    with turn(places), (places.state / "gallery.lock").open("ab") as lock:
+        record = read_record(places)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if not _outdated(record):
+                record_file(places).touch()
+                return record
+            with suppress(ProcessLookupError):
+                os.kill(record.pid, signal.SIGKILL)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        return _start(places, record, lock)
+
+
+def display() -> str:
+    return os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY", "")
+
+
+def detach(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    """Start a program that outlives this one and holds none of its streams."""
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    child = subprocess.Popen(command, start_new_session=True, **streams | options)
+    threading.Thread(target=child.wait, daemon=True).start()
+    return child
+
+
+def _installed() -> int:
+    return Path(__file__).stat().st_mtime_ns
+
+
+def _outdated(record: Record) -> bool:
+    """It runs the code from before an upgrade, or would open photos on another screen."""
+    moved = display() not in ("", record.display)
+    return record.pid > 0 and (record.installed != _installed() or moved)
+
+
+def _start(places: Places, record: Record, lock: IO[bytes]) -> Record:
+    try:
+        listener = socket.create_server((HOST, record.port))
+    except OSError:
+        # Whoever has the port may have heard the secret from an old tab.
+        record, listener = Record(), socket.create_server((HOST, 0))
+    environment = {name: value for name, value in os.environ.items() if name not in _FOCUS_TOKENS}
+    if environment.get("HUEMAP_HOME"):
+        environment["HUEMAP_HOME"] = str(places.state.parent)
+    with listener, (places.state / "gallery.log").open("wb") as log:
+        server = detach(
+            [*_SERVER_COMMAND, str(listener.fileno()), str(IDLE_SECONDS)],
+            pass_fds=(listener.fileno(), lock.fileno()),
+            stderr=log,
+            cwd="/",
+            env=environment,
+        )
+        record.port = listener.getsockname()[1]
+    record.pid, record.installed, record.display = server.pid, _installed(), display()
+    record_file(places).write_bytes(msgspec.json.encode(record))
+    return record

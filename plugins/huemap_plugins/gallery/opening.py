@@ -1,0 +1,84 @@
+"""Showing a query in the user's browser.
+
+Each function tries the query first, so that a bad one raises `HuemapError` and opens nothing.
+It then returns the page's address, without waiting for the browser.
+"""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlencode
+
+from huemap_plugins.gallery import launch
+from huemap_protocol import Client, HuemapError, Places, Scope, requests, scope_of, uri_of
+from huemap_protocol.uris import AnyPath
+
+_EVERYTHING = Scope()
+# In a process of its own, since `webbrowser` waits for a command named in BROWSER to exit.
+_BROWSER_COMMAND = (sys.executable, "-I", "-S", "-m", "webbrowser", "-t")
+
+
+def open_similar(
+    client: Client,
+    files: Iterable[AnyPath],
+    *,
+    unlike: Iterable[AnyPath] = (),
+    by: str = "look",
+    min_score: float = 0.0,
+    scope: Scope = _EVERYTHING,
+) -> str:
+    like, avoid = ([_id_of(client, file) for file in side] for side in (files, unlike))
+    _try(client, requests.Similar(like, avoid, by, limit=1, scope=scope))
+    return _show("similar", scope, like=like, unlike=avoid, by=by, min=min_score)
+
+
+def open_search(text: str, *, min_score: float = 0.0, scope: Scope = _EVERYTHING) -> str:
+    with Client() as client:
+        _try(client, requests.Search(text, limit=1, scope=scope))
+    return _show("search", scope, q=text, min=min_score)
+
+
+def open_map(
+    client: Client,
+    at: AnyPath | None = None,
+    within: AnyPath | None = None,
+    *,
+    by: str = "colour",
+    level: int | None = None,
+    u_matrix: bool = False,
+    scope: Scope = _EVERYTHING,
+) -> str:
+    if within is not None:
+        scope = scope_of(within, scope.after, scope.before)
+    photo = None if at is None else _id_of(client, at)
+    _try(client, requests.MapNodes(by, level, requests.Window(0, 0, 1, 1), scope))
+    return _show("map", scope, by=by, at=photo, level=level, borders=int(u_matrix))
+
+
+def has_browser() -> bool:
+    return bool(launch.display() or os.environ.get("BROWSER"))
+
+
+def _id_of(client: Client, file: AnyPath) -> str:
+    return client.ask(requests.Describe(uri_of(file), keep=True)).id
+
+
+def _try(client: Client, request: requests.Request[Any]) -> None:
+    try:
+        client.ask(request)
+    except HuemapError as error:
+        # The page itself offers to add a first folder.
+        if error.code != "no-folders":
+            raise
+
+
+def _show(view: str, scope: Scope, **fields: object) -> str:
+    fields |= {"in": scope.within, "after": scope.after, "before": scope.before}
+    query = urlencode({name: value for name, value in fields.items() if value}, doseq=True)
+    address = f"{launch.running_gallery(Places.of_user()).address}{view}?{query}"
+    if has_browser():
+        launch.detach([*_BROWSER_COMMAND, address])
+    else:
+        print(address, flush=True)
+    return address

@@ -1,0 +1,81 @@
+"""The photos' own files, found by id and sent as they are."""
+
+import io
+import itertools
+import os
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from starlette.responses import FileResponse, Response, StreamingResponse
+
+from huemap_plugins.gallery import relay
+from huemap_protocol import HuemapError, limits, path_of, requests
+
+MOST_DOWNLOADS = 1_000
+
+
+def original_of(reference: str) -> Path:
+    details = relay.ask(requests.Describe(relay.checked_id(reference)))
+    if details.uri is None:
+        raise HuemapError("not-found", "that picture is not in the library")
+    path = Path(path_of(details.uri))
+    if details.offline or not os.path.isfile(path) or not os.access(path, os.R_OK):
+        raise HuemapError("not-found", f"cannot read {_name_of(path)}: it is offline or gone")
+    return path
+
+
+def download(references: list[str]) -> Response:
+    """One photo as itself, and several as a ZIP."""
+    if not references:
+        raise HuemapError("bad-request", "no photo was named")
+    limits.check(len(references), MOST_DOWNLOADS, "photos in a download")
+    paths = [original_of(reference) for reference in dict.fromkeys(references)]
+    if len(paths) == 1:
+        name = _name_of(paths[0])
+        return FileResponse(paths[0], filename=name, media_type="application/octet-stream")
+    headers = {"content-disposition": 'attachment; filename="photos.zip"'}
+    return StreamingResponse(_zipped(paths), headers=headers, media_type="application/zip")
+
+
+class _Outlet(io.RawIOBase):
+    """Takes what `zipfile` writes, so that no archive is ever held whole."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, piece: bytes) -> int:  # type: ignore[override]
+        self._pieces.append(piece)
+        return len(piece)
+
+    def drain(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+def _zipped(paths: list[Path]) -> Iterator[bytes]:
+    outlet = _Outlet()
+    with zipfile.ZipFile(outlet, "w") as archive:
+        for path, name in zip(paths, _distinct_names(paths), strict=True):
+            entry = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
+            with path.open("rb") as source, archive.open(entry, "w") as target:
+                while piece := source.read(limits.MEGABYTE):
+                    target.write(piece)
+                    yield outlet.drain()
+    yield outlet.drain()
+
+
+def _distinct_names(paths: list[Path]) -> Iterator[str]:
+    """Cameras reuse names, and so do their folders' photos."""
+    taken = set()
+    for path in paths:
+        plain = Path(_name_of(path))
+        numbered = (f"{plain.stem} ({number}){plain.suffix}" for number in itertools.count(2))
+        name = next(n for n in itertools.chain([plain.name], numbered) if n.lower() not in taken)
+        taken.add(name.lower())
+        yield name
+
+
+def _name_of(path: Path) -> str:
+    """Some unpackers take a backslash for a folder's end."""
+    return os.fsencode(path.name).decode(errors="replace").replace("\\", "_")
