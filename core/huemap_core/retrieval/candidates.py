@@ -1,6 +1,6 @@
 """What every ranking takes and gives."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -28,3 +28,15 @@ class Ranking(NamedTuple):
 
     rows: NDArray[np.int64]
     scores: NDArray[np.float32]
+
+
+def cheapest(
+    scan: Callable[..., None], inputs: Sequence[NDArray[Any]], candidates: Candidates, limit: int
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """Run one of the scans: up to `limit` allowed rows in order of cost, and their costs."""
+    rows = np.zeros(min(limit, len(candidates.allowed)), np.int64)
+    costs = np.full(len(rows), np.inf, np.float32)
+    if len(rows):
+        scan(*inputs, candidates.allowed, candidates.ties, rows, costs)
+    order = np.lexsort((candidates.ties[rows], costs))[: np.isfinite(costs).sum()]
+    return rows[order], costs[order]

@@ -40,15 +40,15 @@ def diffused(vectors: Floats) -> Floats:
     return np.asarray(spread / np.maximum(lengths, 1e-9), np.float32)
 
 
-def order_by_neighbours(pool: Floats, examples: Floats, liked: int) -> NDArray[np.intp]:
-    """The pool's order by kernel regression on the examples, after diffusing both together."""
+def relevance_by_neighbours(pool: Floats, examples: Floats, liked: int) -> Floats:
+    """(pool,) by kernel regression on the examples, after diffusing all the vectors together."""
     count = len(examples)
     vectors = np.vstack([examples, pool])
     spread = diffused(vectors)
     likeness = OWN_SAY * vectors @ examples.T + (1 - OWN_SAY) * spread @ spread[:count].T
     kernel = np.exp(KERNEL_SHARPNESS * (likeness - 1))
     relevance = kernel[count:] @ example_weights(kernel[:count], liked)
-    # Equal vectors must keep their order, which rounding errors would shuffle.
+    # Equal vectors must tie, which rounding errors would prevent.
     first: dict[bytes, int] = {}
     twins = [first.setdefault(vector.tobytes(), i) for i, vector in enumerate(pool)]
-    return np.argsort(-relevance[twins], kind="stable")
+    return np.asarray(relevance[twins], np.float32)

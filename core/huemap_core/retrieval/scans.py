@@ -1,6 +1,7 @@
 """The scans over every row, and the heap in which each keeps its best.
 
-They share a file because numba's cache misses edits to a callee in another.
+They share a file because numba's cache misses edits to a callee in another. Both scans are exact:
+they pass over a row only once part of its cost already exceeds that of the worst row kept.
 """
 
 from typing import Any
@@ -9,168 +10,180 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from huemap_core.features.palette import AREA, BLUE_YELLOW, GREEN_RED, SUBJECT, SWATCHES
+from huemap_core.features.palette import BLUE_YELLOW, GREEN_RED, SWATCHES
+from huemap_core.retrieval.colour_terms import FADED, RIVALS
 
 Rows = NDArray[np.int64]
 Floats = NDArray[np.float32]
+Bytes = NDArray[np.uint8]
 Ties = NDArray[np.uint64]
-f32 = np.float32
+Mask = NDArray[np.bool_]
+f32, u64 = np.float32, np.uint64
 
-TERM = np.dtype(
-    [
-        ("column", np.int32),  # in `colour_shares`, or -1 for a region of Lab
-        ("share", f32),  # of the area, or -1 for "present in the subject"
-        ("weight", f32),  # of an error in the amount
-        ("exactness", f32),  # weight of the offset from the centre
-        ("centre", f32, 3),  # in Lab bytes
-        ("axes", f32, 6),  # upper triangle of M: u = ‖M (x − centre)‖² is 1 at the region's edge
-    ]
-)
-FADED = 3.0  # u at which a colour stops counting
-LEAST_PRESENT = 0.004  # less of the subject than this, and a colour is plainly absent
-LEAST_COVERED = 0.2  # likewise, of the area that the query asks for
-ABSENT = 1e9
-_PER_BYTE_SQUARED = 1 / 255**2
+ABSENT = 1e9  # the cost of a row that is no match at all
+BLOCK = 512  # rows that pass through one colour after another while they are in the cache
+_TRACE = f32(1e-6)  # of a colour: as good as none
+_ROUNDING = 1.0001  # keeps a bound a bound, whatever the order of its sum
+_SIMD: Any = {"fastmath": {"reassoc", "contract", "nsz", "nnan"}, "error_model": "numpy"}
 
 
-@njit(cache=True)
-def _sift(rows: Rows, costs: Floats, ties: Ties, size: int, row: int, cost: float) -> None:
-    """Put a row in place of the root of a heap whose root is its worst entry."""
-    at = 0
+@njit(inline="always")
+def _worse(ties: Ties, row: Any, cost: Any, other_row: Any, other_cost: Any) -> Any:
+    return cost > other_cost or (cost == other_cost and ties[row] > ties[other_row])
+
+
+@njit
+def _offer(rows: Rows, costs: Floats, ties: Ties, row: Any, cost: Any) -> None:
+    """Put a row in place of the worst in a heap, which is its root, unless it is worse still."""
+    if _worse(ties, row, cost, rows[0], costs[0]):
+        return
+    at, size = 0, len(rows)
     while 2 * at + 1 < size:
-        child = 2 * at + 1
-        other = min(child + 1, size - 1)
-        if (costs[other], ties[rows[other]]) > (costs[child], ties[rows[child]]):
-            child = other
-        if (costs[child], ties[rows[child]]) <= (cost, ties[row]):
+        left, right = 2 * at + 1, min(2 * at + 2, size - 1)
+        child = left + _worse(ties, rows[right], costs[right], rows[left], costs[left])
+        if not _worse(ties, rows[child], costs[child], row, cost):
             break
         rows[at], costs[at] = rows[child], costs[child]
         at = child
     rows[at], costs[at] = row, cost
 
 
-@njit(cache=True)
-def _offer(rows: Rows, costs: Floats, ties: Ties, row: int, cost: float) -> Any:
-    """Keep a row if it beats the worst that is kept. Returns the cost to beat from now on."""
-    if (cost, ties[row]) < (costs[0], ties[rows[0]]):
-        _sift(rows, costs, ties, len(rows), row, cost)
-    return costs[0]
-
-
-@njit(cache=True)
-def _best_first(rows: Rows, costs: Floats, ties: Ties) -> tuple[Rows, Floats]:
-    """Heapsort, dropping the places that were never filled."""
-    kept = 0
-    for size in range(len(rows) - 1, -1, -1):
-        worst_row, worst = rows[0], costs[0]
-        _sift(rows, costs, ties, size, rows[size], costs[size])
-        rows[size], costs[size] = worst_row, worst
-        kept += worst < ABSENT
-    return rows[:kept], costs[:kept]
-
-
 @njit(nogil=True, cache=True)
 def scan_nearest(
-    vectors: NDArray[Any], target: NDArray[np.int16], allowed: NDArray[np.bool_], ties: Ties,
-    limit: int,
-) -> tuple[Rows, Floats]:  # fmt: skip
-    """The allowed rows of (n, width) bytes with the least ‖vector − target‖², and those costs."""
-    rows = np.zeros(min(limit, len(allowed)), np.int64)
-    costs = np.full(len(rows), ABSENT, f32)
-    to_beat = f32(ABSENT)
-    for row in range(len(allowed) if limit else 0):
+    vectors: NDArray[Any],
+    target: NDArray[np.int16],
+    allowed: Mask,
+    ties: Ties,
+    rows: Rows,
+    costs: Floats,
+) -> None:
+    """Fill the heap with the rows of (n, width) bytes that have the least ‖vector − target‖²."""
+    for row in range(len(allowed)):
         if allowed[row]:
             total = np.int32(0)
             for i in range(vectors.shape[1]):
                 step = np.int16(np.int16(vectors[row, i]) - target[i])
                 total = np.int32(total + np.int32(step) * np.int32(step))
-            if f32(total) <= to_beat:
-                to_beat = _offer(rows, costs, ties, row, f32(total))
-    return _best_first(rows, costs, ties)
+            if f32(total) <= costs[0]:
+                _offer(rows, costs, ties, row, f32(total))
 
 
-@njit(cache=True, fastmath=True, inline="always")
-def _reach(term: Any, lightness: Any, a: Any, b: Any) -> Any:
-    """u = ‖M (x − centre)‖² of a colour in Lab bytes."""
-    m = term.axes
-    dl, da, db = f32(lightness) - term.centre[0], f32(a) - term.centre[1], f32(b) - term.centre[2]
-    x, y, z = m[0] * dl + m[1] * da + m[2] * db, m[3] * da + m[4] * db, m[5] * db
-    return x * x + y * y + z * z
+@njit(inline="always", **_SIMD)
+def _share(byte: Any) -> Any:
+    return f32(byte) * f32(byte) * f32(1 / 255**2)
 
 
-@njit(cache=True, fastmath=True, inline="always")
-def _counted(reach: Any, root_share: Any) -> Any:
-    """A swatch's share: in full where u ≤ 1, fading to nothing at u = FADED."""
-    membership = min(f32(1), max(f32(0), (f32(FADED) - reach) * f32(1 / (FADED - 1))))
-    return membership * f32(root_share) * f32(root_share) * f32(_PER_BYTE_SQUARED)
+@njit(inline="always", **_SIMD)
+def _reach(term: Any, dl: Any, da: Any, db: Any) -> Any:
+    """u = ‖M d‖² for an offset d from a region's centre; 1 at its edge."""
+    along_l, along_c, along_h = (
+        term.l * dl,
+        term.ca * da + term.cb * db,
+        term.ha * da + term.hb * db,
+    )
+    return along_l * along_l + along_c * along_c + along_h * along_h
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
-def _shortfall(term: Any, amount: Any) -> Any:
-    """The cost of having too little of a colour. It never rises with the amount."""
-    if term.share >= 0:
-        return term.weight * max(f32(0), term.share - amount)
-    if amount < f32(LEAST_PRESENT):
-        return f32(ABSENT)
-    return term.weight * max(f32(0), np.sqrt(-term.share / amount) - f32(1))
+@njit(**_SIMD)
+def _is_own(term: Any, dl: Any, da: Any, db: Any, rivals: int) -> Any:
+    """1, or 0 for an offset that is nearer to one of the first `rivals` other regions."""
+    own = True
+    for k in range(rivals):
+        own &= term.rivals[0, k] * dl + term.rivals[1, k] * da + term.rivals[2, k] * db < 1
+    return f32(own)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
-def measure_regions(palette: NDArray[np.uint8], terms: NDArray[Any], found: Floats) -> None:
-    """Give each swatch to its nearest region. Fills (terms, 4): Σ share × (L, a, b, 1)."""
-    found[:] = 0
+@njit(inline="always", **_SIMD)
+def _gather(palettes: Bytes, row: Any, term: Any, rivals: int) -> Any:
+    """Σ w and Σ w d over a palette's swatches, where w is a share, fading from u = 1 to FADED."""
+    amount = sum_l = sum_a = sum_b = f32(0)
     for i in range(SWATCHES):
-        lightness, a, b = palette[i], palette[GREEN_RED + i], palette[BLUE_YELLOW + i]
-        nearest, least = -1, f32(FADED)
-        for t in range(len(terms)):
-            reach = _reach(terms[t], lightness, a, b)
-            if terms[t].column < 0 and reach < least:
-                nearest, least = t, reach
-        if nearest >= 0:
-            share = _counted(least, palette[(AREA if terms[nearest].share >= 0 else SUBJECT) + i])
-            found[nearest, 0] += share * lightness
-            found[nearest, 1] += share * a
-            found[nearest, 2] += share * b
-            found[nearest, 3] += share
+        dl = f32(palettes[row, i]) - term.centre[0]
+        da = f32(palettes[row, GREEN_RED + i]) - term.centre[1]
+        db = f32(palettes[row, BLUE_YELLOW + i]) - term.centre[2]
+        weight = min(f32(FADED - 1), max(f32(0), f32(FADED) - _reach(term, dl, da, db)))
+        weight *= _is_own(term, dl, da, db, rivals)
+        weight *= _share(palettes[row, term.place + u64(i)])
+        amount += weight
+        sum_l += weight * dl
+        sum_a += weight * da
+        sum_b += weight * db
+    scale = f32(1 / (FADED - 1))
+    return amount * scale, sum_l * scale, sum_a * scale, sum_b * scale
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
-def _colour_cost(
-    shares: NDArray[np.uint8], palette: NDArray[np.uint8], terms: NDArray[Any], found: Floats
-) -> Any:
-    """Σ over terms of the shortfall, the excess over a share, and the mean colour's offset."""
-    measure_regions(palette, terms, found)
-    cost = wanted = covered = f32(0)
+@njit(inline="always", **_SIMD)
+def _amount_cost(term: Any, amount: Any) -> Any:
+    """For a share, weight × |amount − share|; else weight × (√(wanted / amount) − 1), if more."""
+    if term.is_share:
+        cost = abs(amount - term.wanted)
+    else:
+        cost = max(f32(0), np.sqrt(term.wanted / (amount + _TRACE)) - f32(1))
+    return term.weight * cost + f32(ABSENT) * f32(amount < term.least)
+
+
+@njit(inline="always", **_SIMD)
+def _region_cost(palettes: Bytes, row: Any, term: Any) -> Any:
+    """The cost of the amount, plus exactness × the radii from the centre to the mean colour."""
+    amount, dl, da, db = _gather(palettes, row, term, RIVALS)
+    reach = _reach(term, dl, da, db) / (amount * amount) if amount > _TRACE else f32(FADED)
+    return _amount_cost(term, amount) + term.exactness * np.sqrt(reach)
+
+
+@njit(cache=True, **_SIMD)
+def measure_regions(palettes: Bytes, terms: NDArray[Any], found: Floats) -> None:
+    """Fill (terms, 4) with what `_gather` finds in the first palette."""
     for t in range(len(terms)):
-        term, amount = terms[t], found[t, 3]
-        if term.column >= 0:
-            amount = _counted(f32(0), shares[term.column])
-        elif amount > 0:
-            reach = _reach(term, found[t, 0] / amount, found[t, 1] / amount, found[t, 2] / amount)
-            cost += term.exactness * np.sqrt(reach)
-        else:
-            cost += term.exactness * f32(FADED**0.5)
-        cost += _shortfall(term, amount)
-        if term.share >= 0:
-            cost += term.weight * max(f32(0), amount - term.share)
-            wanted += term.share
-            covered += min(amount, term.share)
-    return cost if covered >= f32(LEAST_COVERED) * wanted else f32(ABSENT)
+        found[t, 0], found[t, 1], found[t, 2], found[t, 3] = _gather(palettes, 0, terms[t], RIVALS)
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@njit(inline="always")
+def _keep(alive: Any, spent: Floats, ahead: Floats, count: Any, to_beat: Any) -> Any:
+    """Close up the rows whose cost so far, with what surely lies ahead, could still win."""
+    kept = u64(0)
+    for i in range(count):
+        is_hopeful = spent[i] + ahead[i] <= to_beat
+        alive[kept], spent[kept] = alive[i], spent[i]
+        kept += u64(is_hopeful)
+    return kept
+
+
+@njit(nogil=True, cache=True, **_SIMD)
 def scan_colours(
-    shares: NDArray[np.uint8], palettes: NDArray[np.uint8], terms: NDArray[Any],
-    allowed: NDArray[np.bool_], ties: Ties, limit: int,
-) -> tuple[Rows, Floats]:  # fmt: skip
-    """The allowed rows with the least `_colour_cost`, and those costs."""
-    rows = np.zeros(min(limit, len(allowed)), np.int64)
-    costs = np.full(len(rows), ABSENT, f32)
-    found = np.empty((len(terms), 4), f32)
-    to_beat = f32(ABSENT)
-    for row in range(len(allowed) if limit else 0):
-        if allowed[row]:
-            cost = _colour_cost(shares[row], palettes[row], terms, found)
-            if cost <= to_beat and cost < ABSENT:
-                to_beat = _offer(rows, costs, ties, row, cost)
-    return _best_first(rows, costs, ties)
+    shares: Bytes,
+    palettes: Bytes,
+    terms: NDArray[Any],
+    allowed: Mask,
+    ties: Ties,
+    rows: Rows,
+    costs: Floats,
+) -> None:
+    """Fill the heap with the rows that have the least Σ over terms of amount cost + offset cost.
+
+    For each term, a quick pass bounds the cost from the most that a row can have of the colour.
+    """
+    alive, spent, ahead = np.empty(BLOCK, u64), np.empty(BLOCK, f32), np.empty(BLOCK, f32)
+    for start in range(0, len(allowed), BLOCK):
+        to_beat = min(costs[0], f32(ABSENT / 2))
+        count = u64(0)
+        for row in range(u64(start), u64(min(start + BLOCK, len(allowed)))):
+            alive[count], spent[count] = row, 0
+            count += u64(allowed[row])
+        for term in terms:
+            if term.is_region:
+                for i in range(count):
+                    ahead[i] = _gather(palettes, alive[i], term, 0)[0]
+            else:
+                for i in range(count):
+                    ahead[i] = _share(shares[alive[i], term.place])
+            for i in range(count):
+                ahead[i] = _amount_cost(term, min(ahead[i] * f32(_ROUNDING), term.wanted))
+            count = _keep(alive, spent, ahead, count, to_beat)
+            for i in range(count):
+                if term.is_region:
+                    spent[i] += _region_cost(palettes, alive[i], term)
+                else:
+                    spent[i] += _amount_cost(term, _share(shares[alive[i], term.place]))
+        for i in range(count):
+            if spent[i] <= to_beat:
+                _offer(rows, costs, ties, np.int64(alive[i]), spent[i])

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from huemap_core.features import histogram, look
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors
-from huemap_core.retrieval.feedback import example_weights, order_by_neighbours
+from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors, cheapest
+from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
 from huemap_core.retrieval.scans import scan_nearest
 
 Floats = NDArray[np.float32]
@@ -18,7 +18,7 @@ POOL = 200  # matches that are ranked again. Fixed, so that a longer list only a
 
 # Score -> the share of pairs of photos in general that are at least so alike.
 RARITIES = {0.1: 0.5, 0.3: 1e-1, 0.5: 1e-2, 0.7: 1e-3, 0.8: 1e-4, 0.9: 1e-5}
-SAME_PICTURE = 0.85  # the score from which a match may be a copy, and is never overtaken
+SAME_PICTURE = 0.9  # the score from which a match may be a copy, and is never overtaken
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Similarity:
 
     feature: str
     length: int
-    reorder: Callable[[Floats, Floats, int], NDArray[np.intp]] | None = None
-    """(pool, examples, how many of them are liked) -> a better order for the pool."""
+    relevance: Callable[[Floats, Floats, int], Floats] | None = None
+    """(pool, examples, how many of them are liked) -> a better measure to order the pool by."""
 
     def scores(self, squared_distances: Floats) -> Floats:
         """1 at no distance, 0 for opposite vectors, and by `RARITIES` between."""
@@ -38,7 +38,7 @@ class Similarity:
 
 
 SIMILARITIES: Mapping[str, Similarity] = {
-    "look": Similarity("look", look.LENGTH, order_by_neighbours),
+    "look": Similarity("look", look.LENGTH, relevance_by_neighbours),
     "colour": Similarity("histogram", histogram.LENGTH),
 }
 
@@ -48,8 +48,9 @@ def rank_similar(
 ) -> Ranking:
     """The best matches for one or more examples, by one of `SIMILARITIES`.
 
-    One scan finds the pictures nearest to a blend of the examples. The first `POOL` may then
-    change places, while the scores stay in falling order.
+    One scan finds the pictures nearest to a blend of the examples. The first `POOL` then change
+    places, while the scores stay in falling order: copies of a liked example lead, and copies of
+    a counter-example trail.
     """
     if not like:
         raise ValueError("a search for similar photos needs at least one example")
@@ -58,30 +59,37 @@ def rank_similar(
     liked = _distinct(like, similarity.feature)
     examples = np.array(liked + _distinct(unlike, similarity.feature), np.float32)
     target = _blend(examples, len(liked), similarity.length)
-    rows, distances = scan_nearest(
-        column, target, candidates.allowed, candidates.ties, max(limit, POOL)
-    )
+    rows, distances = cheapest(scan_nearest, (column, target), candidates, max(limit, POOL))
+    pool, head = column[rows[:POOL]].astype(np.float32), distances[:POOL]
 
-    pool = column[rows[:POOL]].astype(np.float32)
     # Whole numbers below 2²⁴, so these squared distances are exact.
     to_examples = (pool**2).sum(1)[:, None] + (examples**2).sum(1) - 2 * pool @ examples.T
-    nearest = to_examples.min(1)
-    is_copy = similarity.scores(nearest) >= SAME_PICTURE
-    is_liked = to_examples.argmin(1) < len(liked)
-    distances[:POOL] = np.where(is_copy & is_liked, nearest, distances[:POOL]).clip(
-        max=distances[:POOL]
-    )
-    leads = is_copy & is_liked
-    leads[:1] |= len(examples) == 1  # the nearest of all may be a rougher copy
+    to_nearest = to_examples.min(1)
+    is_copy = similarity.scores(to_nearest) >= SAME_PICTURE
+    leads = is_copy & (to_examples.argmin(1) < len(liked))
+    trails = is_copy & ~leads
+    np.minimum(head, to_nearest, out=head, where=leads)
+    if len(examples) == 1:
+        leads[:1] = True  # the nearest of all may be a rougher copy
 
-    order = np.arange(len(pool))
-    if similarity.reorder:
-        unit = np.float32(1 / similarity.length)
-        order = similarity.reorder(pool * unit, examples * unit, len(liked))
-    places = np.where(leads, distances[:POOL], np.where(is_copy, np.inf, np.finfo(np.float32).max))
-    rows[:POOL] = rows[order[np.argsort(places[order], kind="stable")]]
-    distances[:POOL].sort()
+    if similarity.relevance:
+        middle = -similarity.relevance(
+            pool / similarity.length, examples / similarity.length, len(liked)
+        )
+    else:
+        middle = head
+    differs = ~_is_among(candidates, rows[:POOL], like)
+    rows[:POOL] = rows[np.lexsort((differs, np.where(leads, head, middle), trails, ~leads))]
+    head.sort()
     return Ranking(rows[:limit], similarity.scores(distances[:limit]))
+
+
+def _is_among(
+    candidates: Candidates, rows: NDArray[np.int64], pictures: Sequence[Vectors]
+) -> NDArray[np.bool_]:
+    """Which rows are one of the pictures, going by their look: many share a histogram."""
+    looks = {each["look"].tobytes() for each in pictures}
+    return np.array([each.tobytes() in looks for each in candidates.columns["look"][rows]], bool)
 
 
 def _distinct(pictures: Sequence[Vectors], feature: str) -> list[tuple[int, ...]]:
