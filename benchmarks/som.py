@@ -85,7 +85,7 @@ def measure_large(library: Library, by: str) -> None:
     grown, growing = timed(lambda: library.grown(by, 200, indexing=True))
     search_quality("pictures trained on", by, grown.tree, library.shuffled(0)[:SCORED].inputs(by))
     growth(library, at_once, grown)
-    stability(library, by, splits=1)
+    stability(library, by, splits=2)
     report("CPU ms a picture, at once", f"{1000 * seconds / len(library):.3f}")
     report("CPU ms a picture, grown", f"{1000 * growing / len(library):.3f}")
     all_but_one = grown.keep_rows(slice(-1))

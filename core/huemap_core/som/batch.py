@@ -7,23 +7,28 @@ import numpy as np
 
 from huemap_core.som.kernels import add_to_nodes
 from huemap_core.som.search import Search, find_winners
-from huemap_core.som.tree import Floats, Tree, subdivide
+from huemap_core.som.tree import Floats, Nodes, Tree, subdivide
 
 Sample = Callable[[int], Iterator[Floats]]
 """Gives up to so many inputs, an even sample of them all, in chunks."""
+Hits = Iterable[tuple[Floats, Nodes]]
+"""Chunks of inputs, each with their bottom nodes."""
 
 SEARCH = Search(kept=8)
 # 4×4 is the smallest grid that has an inside to bend.
 TOP = 2
 # The neighbourhood's radius in nodes, a pass. Upper levels stay stiff, so the map does not fold.
-UPPER_RADII = (1.4, 1.2, 1.0, 1.0, 0.9, 0.9)
+UPPER_RADII = (1.4, 1.1, 1.0, 0.9)
 BOTTOM_RADII = (1.0, 0.8, 0.7)
-SETTLING_RADII = (0.7, 0.7)
 INPUTS_A_NODE = 6
 FEWEST_INPUTS = 8192
 # A node holds to its weight with this share of one input's pull, so one far from all stays put.
 INERTIA = 1e-3
 TILT = 0.05
+
+
+def sample_size(level: int) -> int:
+    return max(FEWEST_INPUTS, INPUTS_A_NODE << 2 * level)
 
 
 def principal_plane(inputs: Floats, level: int) -> Floats:
@@ -43,7 +48,7 @@ def _blur(grid: Floats, radius: float) -> Floats:
     return np.asarray(blurred, np.float32).reshape(grid.shape)
 
 
-def batch_step(tree: Tree, chunks: Iterable[Floats], radius: float) -> Tree:
+def batch_step(tree: Tree, hits: Hits, radius: float) -> Tree:
     """w_i = Σ h(i, winner(x)) · x / Σ h(i, winner(x)) on the bottom level, then correction.
 
     The sums run over the inputs x, and h is a Gaussian on the grid.
@@ -51,8 +56,7 @@ def batch_step(tree: Tree, chunks: Iterable[Floats], radius: float) -> Tree:
     grid = tree.grid(tree.depth)
     sums = np.zeros_like(tree.level(tree.depth))
     counts = np.zeros(len(sums), np.float32)
-    for inputs in chunks:
-        winners = find_winners(tree, inputs, SEARCH)[-1]
+    for inputs, winners in hits:
         add_to_nodes(sums, winners, inputs)
         counts += np.bincount(winners, minlength=len(counts))
     sums = _blur(sums.reshape(grid.shape), radius)
@@ -61,11 +65,31 @@ def batch_step(tree: Tree, chunks: Iterable[Floats], radius: float) -> Tree:
     return Tree.over(sums)
 
 
-def settle(grid: Floats, sample: Sample, radii: Iterable[float] = SETTLING_RADII) -> Tree:
-    """Train one level, with a pass for each radius."""
+def settle(tree: Tree, hits: Hits, depth: int) -> Tree:
+    """One gentle pass in which inputs keep the nodes they have, so that next to nothing moves.
+
+    If `depth` is one level more than the tree has, each input takes the nearest child of its node.
+    """
+    if depth > tree.depth:
+        tree = Tree.over(subdivide(tree.grid(tree.depth)))
+        hits = ((inputs, _nearest_children(tree, inputs, nodes)) for inputs, nodes in hits)
+    return batch_step(tree, hits, BOTTOM_RADII[-1])
+
+
+def _nearest_children(tree: Tree, inputs: Floats, parents: Nodes) -> Nodes:
+    side = 1 << tree.depth
+    rows, columns = np.divmod(parents, side // 2)
+    children = 2 * (rows * side + columns) + np.array([[0], [1], [side], [side + 1]], np.int32)
+    nearest = np.argmin([tree.distances(tree.depth, each, inputs) for each in children], axis=0)
+    return np.asarray(np.choose(nearest, children))
+
+
+def _train_level(grid: Floats, sample: Sample, radii: Iterable[float]) -> Tree:
     tree = Tree.over(grid)
+    count = sample_size(tree.depth)
     for radius in radii:
-        tree = batch_step(tree, sample(max(FEWEST_INPUTS, INPUTS_A_NODE * 4**tree.depth)), radius)
+        hits = ((inputs, find_winners(tree, inputs, SEARCH)[-1]) for inputs in sample(count))
+        tree = batch_step(tree, hits, radius)
     return tree
 
 
@@ -73,10 +97,11 @@ def refine(grid: Floats, sample: Sample, depth: int) -> Tree:
     """Train a level, subdivide it, train the next, and so on down to level `depth`."""
     first = len(grid).bit_length() - 1
     if first <= TOP:
-        # Move the grid onto the inputs, and tilt it so that nodes which coincide can part.
+        # Move the grid onto the inputs, tilt it so that equal nodes can part, and order it.
         inputs = next(sample(FEWEST_INPUTS))
         shift = inputs.mean(axis=0) - grid.mean(axis=(0, 1))
-        grid = grid + shift + TILT * principal_plane(inputs, first)
+        tilted = grid + shift + TILT * principal_plane(inputs, first)
+        grid = _train_level(tilted, sample, UPPER_RADII).grid(first)
     for level in range(first, depth):
-        grid = subdivide(settle(grid, sample, UPPER_RADII).grid(level))
-    return settle(grid, sample, BOTTOM_RADII)
+        grid = subdivide(_train_level(grid, sample, UPPER_RADII).grid(level))
+    return _train_level(grid, sample, BOTTOM_RADII)

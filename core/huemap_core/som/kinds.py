@@ -67,6 +67,6 @@ class MapKind(NamedTuple):
 
 
 MAPS = {
-    "colour": MapKind("histogram", colour_inputs, PALETTE_WIDTH + 3, Search(kept=16)),
+    "colour": MapKind("histogram", colour_inputs, PALETTE_WIDTH + 3, Search(kept=32)),
     "look": MapKind("look", look_inputs, look.WIDTH, Search(kept=64)),
 }

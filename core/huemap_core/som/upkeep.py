@@ -1,10 +1,8 @@
 """Keeping a map true to a changing library, while moving as little as will do."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from huemap_core.som.batch import TOP, Sample, refine, settle
+from huemap_core.som.batch import TOP, Hits, refine, sample_size, settle
 from huemap_core.som.kinds import MAPS, Columns
 from huemap_core.som.photo_map import (
     CHUNK_ROWS,
@@ -55,15 +53,22 @@ def adapt(
 
     # Pictures that change node at level l travel about 2^−l of the map's side.
     strain = photo_map.strain + np.float32(moved @ 0.5 ** np.arange(len(moved)))
-    sample = _sampler(photo_map.by, columns, live, hashes)
-    strained = [
-        level for level in range(min(TOP, depth), depth + 1) if strain[level] * 2**level > GIVE
-    ]
-    if strained:
-        tree = refine(_grid_at(photo_map.tree, strained[0]), sample, depth)
-        strain[strained[0] :] = 0
+    levels = range(min(TOP, depth), depth + 1)
+    strained = [level for level in levels if strain[level] * 2**level > GIVE]
+    kind, tree = MAPS[photo_map.by], photo_map.tree
+    # In order of hash, samples are even, and the same in whatever order the rows came.
+    rows = np.flatnonzero(live)[np.argsort(hashes[live])]
+
+    def hits(count: int) -> Hits:
+        for chunk in np.split(rows[:count], range(CHUNK_ROWS, min(count, len(rows)), CHUNK_ROWS)):
+            yield kind.to_inputs(columns[kind.feature][chunk]), photo_map.placement.nodes[chunk]
+
+    if strained or depth - tree.depth not in (0, 1):
+        first = min(*strained, depth, max(tree.depth, levels[0]))
+        tree = refine(_grid_at(tree, first), lambda count: (x for x, _ in hits(count)), depth)
+        strain[first:] = 0
     else:
-        tree = settle(_grid_at(photo_map.tree, depth), sample)
+        tree = settle(tree, hits(sample_size(depth)), depth)
     placement = find_places(photo_map.by, tree, columns)
     return PhotoMap(photo_map.by, tree, placement, Census.take(placement, live), strain)
 
@@ -87,20 +92,6 @@ def _shares_moved(then: Census, now: Census) -> Floats:
         moved[level] = np.abs(change).sum() / 2
         change = 4 * coarsen(change)
     return moved
-
-
-def _sampler(by: str, columns: Columns, live: Mask, hashes: Hashes) -> Sample:
-    """Samples in order of hash: even, repeatable, and the same in whatever order the rows came."""
-    kind = MAPS[by]
-    rows = np.flatnonzero(live)
-    rows = rows[np.argsort(hashes[rows])]
-
-    def sample(count: int) -> Iterator[Floats]:
-        chosen = rows[:count]
-        for start in range(0, len(chosen), CHUNK_ROWS):
-            yield kind.to_inputs(columns[kind.feature][chosen[start : start + CHUNK_ROWS]])
-
-    return sample
 
 
 def _grid_at(tree: Tree, level: int) -> Floats:

@@ -92,7 +92,7 @@ def summarise(photo_map: PhotoMap, level: int, allowed: Mask, hashes: Hashes) ->
     closest = np.full(size, NO_ROW, np.intp)
     closest[nodes[first]] = rows[first]
 
-    u_matrix = photo_map.tree.u_matrices[level]
+    u_matrix = photo_map.tree.u_matrices[level] - photo_map.tree.u_matrices[level].min()
     heights = np.minimum(u_matrix / max(float(np.quantile(u_matrix, HIGHEST_QUANTILE)), FLAT), 1)
     rounded = np.rint(colours).astype(np.uint8)
     return Summary(level, counts, rounded, closest.reshape(side, side), heights)

@@ -73,7 +73,9 @@ def test_a_batch_step_makes_each_node_a_weighted_mean_of_the_inputs():
     winners = np.linalg.norm(inputs[:, None] - tree.level(2), axis=2).argmin(axis=1)
     pulls = np.array([gaussian(4, winner, 1)[0] for winner in winners])
     expected = (pulls * inputs[:, None, None]).sum(axis=0) / pulls.sum(axis=0)
-    trained = batch_step(tree, np.split(inputs, 4), radius=1)
+    trained = batch_step(
+        tree, zip(np.split(inputs, 4), np.split(winners, 4), strict=True), radius=1
+    )
     np.testing.assert_allclose(trained.grid(2), expected, atol=INERTIA)
 
 
