@@ -30,7 +30,7 @@ def create_app(places: Places, identity: str) -> Starlette:
         Route("/api/add-pictures", _add_pictures, methods=["POST"]),
         Route("/api/open/{id}", _open, methods=["POST"]),
         Route("/api/reveal/{id}", _reveal, methods=["POST"]),
-        Route("/api/download", _download),
+        Route("/api/download", _download, methods=["GET", "POST"]),
         Mount("/static", StaticFiles(directory=_STATIC)),
         Route("/", _page),
         Route("/{view}", _page),
@@ -71,7 +71,9 @@ def _reveal(request: Request) -> Response:
 
 
 def _download(request: Request) -> Response:
-    return originals.download(request.query_params.getlist("id"))
+    """A POST only finds out whether the GET would work."""
+    download = originals.download(request.query_params.getlist("id"))
+    return download if request.method == "GET" else _encoded(replies.Done())
 
 
 async def _body(request: Request, megabytes: int, unit: str) -> bytes:

@@ -1,0 +1,143 @@
+// The photos on the map, in square blocks of nodes. A block is painted once and then only moved,
+// and it is dropped when it leaves the screen: so panning is cheap and memory is bounded.
+
+import { ask, askPictures } from "../api.js";
+import { el, style } from "../dom.js";
+import { heights, mosaic } from "./painting.js";
+
+const SPAN = 4;
+const AT_ONCE = 3;
+// Blocks this near the screen, in pixels, are made ready.
+const MARGIN = 160;
+// The side of a square as large as a node's painting; no preview has detail for more.
+const NODE_PIXELS = 120;
+const MOST_NODE_PIXELS = 215;
+const GAP = 2;
+
+export class Blocks {
+  element = el(".blocks");
+  #blocks = new Map();
+  #loading = 0;
+
+  constructor(camera, onReady) {
+    Object.assign(this, { camera, onReady });
+  }
+
+  /** `source` is {request, edition}. Blocks of another one, or level, stay until they are covered. */
+  draw(source) {
+    const wanted = this.camera.showsPhotos ? this.#wanted(source) : [];
+    const isCovered = wanted.every(({ nodes }) => nodes);
+    for (const [key, block] of this.#blocks) {
+      const isWanted = wanted.includes(block);
+      if (isWanted || (block.nodes && !isCovered && this.#isNear(block))) {
+        if (block.nodes) this.#place(block, isWanted);
+      } else {
+        block.ending.abort();
+        // Frees the pixels now, and not at the next garbage collection.
+        block.element.querySelectorAll("canvas").forEach((canvas) => (canvas.width = 0));
+        block.element.remove();
+        this.#blocks.delete(key);
+      }
+    }
+    this.element.ariaBusy = !isCovered;
+    const unstarted = wanted.filter(({ started }) => !started);
+    unstarted.sort((a, b) => this.#offCentre(a) - this.#offCentre(b));
+    for (const block of unstarted.slice(0, AT_ONCE - this.#loading)) this.#load(block, source);
+  }
+
+  /** The daemon's facts about a node, if they are at hand. */
+  factsOf({ level, row, column }) {
+    const blocks = [...this.#blocks.values()].filter((block) => block.level === level).reverse();
+    const nodes = blocks.flatMap((block) => block.nodes ?? []);
+    return nodes.find((node) => node.row === row && node.column === column);
+  }
+
+  /** Try again those that failed. */
+  retry() {
+    for (const block of this.#blocks.values()) if (block.failed) block.started = block.failed = false;
+  }
+
+  #wanted({ edition }) {
+    const { camera } = this;
+    const { level, room, shape } = camera;
+    const span = Math.min(SPAN, 2 ** level);
+    const first = camera.placeAt(-MARGIN, -MARGIN);
+    const last = camera.placeAt(room.width + MARGIN, room.height + MARGIN);
+    const starts = (axis) => {
+      const all = Array.from({ length: 2 ** level / span }, (_, at) => at * span);
+      return all.filter((at) => at + span > first[axis] * 2 ** level && at < last[axis] * 2 ** level);
+    };
+    const columns = starts("x");
+    return starts("y").flatMap((row) =>
+      columns.map((column) => {
+        const key = [edition, shape, level, row, column].join();
+        if (!this.#blocks.has(key)) {
+          const parts = { element: el(".block"), ending: new AbortController() };
+          this.#blocks.set(key, { level, row, column, span, ...parts });
+        }
+        return this.#blocks.get(key);
+      }),
+    );
+  }
+
+  #isNear(block) {
+    const { left, top, width, height } = this.camera.boxOf(block, block.span);
+    const { room } = this.camera;
+    return left < room.width && top < room.height && left + width > 0 && top + height > 0;
+  }
+
+  #offCentre(block) {
+    const { left, top, width, height } = this.camera.boxOf(block, block.span);
+    const { room } = this.camera;
+    return Math.hypot(left + (width - room.width) / 2, top + (height - room.height) / 2);
+  }
+
+  #place(block, isWanted) {
+    const { left, top, width, height } = this.camera.boxOf(block, block.span);
+    // Whole pixels, so that neighbours meet without a seam.
+    const [x, y] = [Math.round(left), Math.round(top)];
+    const size = { width: Math.round(left + width) - x, height: Math.round(top + height) - y };
+    const scale = `${size.width / block.size.width}, ${size.height / block.size.height}`;
+    const transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    style(block.element, { transform, "z-index": isWanted ? "1" : "0" });
+  }
+
+  async #load(block, { request }) {
+    const { level, row, column, span, element } = block;
+    const { signal } = block.ending;
+    const cell = this.#cellAt(level);
+    block.started = true;
+    this.#loading++;
+    try {
+      const window = { row, column, rows: span, columns: span };
+      const { nodes } = await ask({ type: "map_nodes", ...request, level, window }, signal);
+      const bitmaps = await bitmapsOf(nodes, signal);
+      signal.throwIfAborted();
+      block.size = { width: span * cell.width, height: span * cell.height };
+      style(element, block.size);
+      element.append(mosaic(nodes, bitmaps, cell, GAP), heights(nodes));
+      block.nodes = nodes;
+      this.#place(block, true);
+      this.element.append(element);
+    } catch {
+      // The colours beneath show instead, and the pulse says what is wrong.
+      block.failed = true;
+    }
+    this.#loading--;
+    this.onReady();
+  }
+
+  #cellAt(level) {
+    const { levels, shape } = this.camera;
+    const pixels = level === levels ? Infinity : NODE_PIXELS * devicePixelRatio;
+    const width = Math.min(pixels, MOST_NODE_PIXELS) * Math.sqrt(shape);
+    return { width: Math.round(width), height: Math.round(width / shape) };
+  }
+}
+
+async function bitmapsOf(nodes, signal) {
+  const ids = nodes.map(({ id }) => id).filter(Boolean);
+  const blobs = ids.length ? await askPictures({ type: "previews", ids }, signal) : [];
+  const bitmaps = await Promise.all(blobs.map((blob) => blob && createImageBitmap(blob)));
+  return new Map(ids.map((id, at) => [id, bitmaps[at]]));
+}

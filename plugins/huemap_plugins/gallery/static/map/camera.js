@@ -1,0 +1,135 @@
+// Where the map lies on the screen. A place on it is a pair of fractions, each from 0 to 1.
+
+import { clamp } from "../dom.js";
+
+// A node's size is the side of a square of its area, in pixels.
+const SMALLEST_NODE = 64;
+const LARGEST_NODE = 215;
+// The map takes the window's shape, as far as photos have such shapes.
+const SHAPES = [3 / 4, 16 / 9];
+// Zoom 1 fits the window. Further out, colour tiles take the photos' place.
+const FARTHEST = 0.75;
+const PHOTOS_FROM = 0.9;
+const GLIDE_MS = 220;
+
+export class Camera {
+  zoom = 1;
+  left = 0;
+  top = 0;
+  levels = 1;
+  shape = 1;
+  #fitted = 1;
+  #glide = 0;
+
+  constructor(stage, onMove) {
+    Object.assign(this, { stage, onMove });
+  }
+
+  get width() {
+    return this.#fitted * this.zoom * Math.sqrt(this.shape);
+  }
+
+  get height() {
+    return this.width / this.shape;
+  }
+
+  get level() {
+    const finest = Math.floor(Math.log2((this.#fitted * this.zoom) / SMALLEST_NODE));
+    return clamp(finest, 1, this.levels);
+  }
+
+  get showsPhotos() {
+    return this.zoom >= PHOTOS_FROM;
+  }
+
+  get centre() {
+    return this.placeAt(this.room.width / 2, this.room.height / 2);
+  }
+
+  placeAt(x, y) {
+    return { x: (x - this.left) / this.width, y: (y - this.top) / this.height };
+  }
+
+  /** The node of the present level at a place, if there is one. */
+  nodeAt({ x, y }) {
+    const [level, isInside] = [this.level, Math.min(x, y) >= 0 && Math.max(x, y) < 1];
+    const [row, column] = [y, x].map((part) => Math.floor(part * 2 ** level));
+    return isInside ? { level, row, column } : null;
+  }
+
+  /** The pixels of a square of `span` nodes a side. */
+  boxOf({ level, row, column }, span = 1) {
+    const [width, height] = [this.width, this.height].map((side) => side / 2 ** level);
+    const corner = { left: this.left + column * width, top: this.top + row * height };
+    return { ...corner, width: width * span, height: height * span };
+  }
+
+  /** A zoom well inside those that show the level. */
+  zoomFor(level) {
+    return Math.max(1, (1.5 * SMALLEST_NODE * 2 ** level) / this.#fitted);
+  }
+
+  /** Fit the map to the whole view; the stage is smaller while a node's photos are beside it. */
+  measure(view) {
+    this.room = { width: this.stage.clientWidth, height: this.stage.clientHeight };
+    this.shape = Number(clamp(view.clientWidth / view.clientHeight || 1, ...SHAPES).toFixed(2));
+    const width = Math.min(view.clientWidth, view.clientHeight * this.shape) || 1;
+    this.#fitted = Math.min(width / Math.sqrt(this.shape), LARGEST_NODE * 2 ** this.levels);
+    this.zoom = this.#allowed(this.zoom);
+    this.#settle();
+  }
+
+  panBy(across, down) {
+    cancelAnimationFrame(this.#glide);
+    this.left += across;
+    this.top += down;
+    this.#settle();
+  }
+
+  /** The place under the pixel stays under it. */
+  zoomBy(factor, x, y) {
+    cancelAnimationFrame(this.#glide);
+    this.#put(this.placeAt(x, y), this.zoom * factor, x, y);
+  }
+
+  jumpTo(place, zoom) {
+    cancelAnimationFrame(this.#glide);
+    this.#put(place, zoom, this.room.width / 2, this.room.height / 2);
+  }
+
+  glideTo(place, zoom = this.zoom) {
+    if (matchMedia("(prefers-reduced-motion)").matches) return this.jumpTo(place, zoom);
+    const [from, first, started] = [this.centre, this.zoom, performance.now()];
+    const frame = () => {
+      const part = 1 - (1 - Math.min((performance.now() - started) / GLIDE_MS, 1)) ** 3;
+      const [x, y] = ["x", "y"].map((axis) => from[axis] + (place[axis] - from[axis]) * part);
+      this.jumpTo({ x, y }, first * (this.#allowed(zoom) / first) ** part);
+      if (part < 1) this.#glide = requestAnimationFrame(frame);
+    };
+    frame();
+  }
+
+  #allowed(zoom) {
+    return clamp(zoom, FARTHEST, (LARGEST_NODE * 2 ** this.levels) / this.#fitted);
+  }
+
+  #put(place, zoom, x, y) {
+    this.zoom = this.#allowed(zoom);
+    this.left = x - place.x * this.width;
+    this.top = y - place.y * this.height;
+    this.#settle();
+  }
+
+  /** No edge comes inside the stage, unless the map is the smaller: then it is centred. */
+  #settle() {
+    const held = (start, slack) => (slack > 0 ? slack / 2 : clamp(start, slack, 0));
+    this.left = held(this.left, this.room.width - this.width);
+    this.top = held(this.top, this.room.height - this.height);
+    this.onMove();
+  }
+}
+
+export const middleOf = ({ level, row, column }) => ({
+  x: (column + 0.5) / 2 ** level,
+  y: (row + 0.5) / 2 ** level,
+});

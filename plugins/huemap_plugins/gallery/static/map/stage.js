@@ -1,0 +1,145 @@
+// The map on the screen: colour tiles, the photos over them, a cursor and an overview.
+
+import { clamp, el, fill, iconButton, style } from "../dom.js";
+import { counted } from "../words.js";
+import { Blocks } from "./blocks.js";
+import { Camera, middleOf } from "./camera.js";
+import { followPointers } from "./gestures.js";
+import { colours, heights } from "./painting.js";
+
+const LABEL = "Map of the library. Arrows move, plus and minus zoom, Enter shows a node’s photos.";
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ZOOM_KEYS = { "+": 2, "=": 2, "-": 1 / 2 };
+const MIDDLE = { x: 0.5, y: 0.5 };
+// The size in style/map.css from which the colour tiles are scaled.
+const BACKDROP_PIXELS = 256;
+
+export class Stage {
+  #source = null;
+  #pointed = null;
+  #chosen = null;
+  #frame = 0;
+  #backdrop = el(".backdrop");
+  #count = el("span");
+  #cursor = el(".cursor", { hidden: true }, this.#count);
+  #marker = el(".marker", { hidden: true });
+  #spoken = el(".unseen", { role: "status" });
+  #level = el("span.level");
+  #porthole = el(".porthole");
+  #overview = el(".overview", { "aria-hidden": "true" });
+
+  /** `onChoose` gets a node; `onMove` is told whenever the camera moves. */
+  constructor(onChoose, onMove, signal) {
+    Object.assign(this, { onChoose, signal });
+    this.surface = el(".surface", { tabindex: 0, role: "application", "aria-label": LABEL });
+    this.camera = new Camera(this.surface, () => (this.#redraw(), onMove()));
+    this.blocks = new Blocks(this.camera, () => this.#redraw());
+    fill(this.surface, this.#backdrop, this.blocks.element, this.#marker, this.#cursor);
+    this.element = el(".map", {}, this.surface, this.#spoken);
+    this.controls = this.#controls();
+
+    followPointers(this.surface, this.camera, {
+      onPoint: (place) => this.#pointAt(place),
+      onClick: (place) => this.#choose(place),
+    });
+    this.surface.addEventListener("keydown", (event) => this.#onKey(event));
+    this.#overview.addEventListener("click", ({ offsetX, offsetY }) => {
+      const { clientWidth, clientHeight } = this.#overview;
+      this.camera.glideTo({ x: offsetX / clientWidth, y: offsetY / clientHeight });
+    });
+  }
+
+  /** Show another map; `nodes` are a whole level of it. */
+  show(request, nodes) {
+    this.#source = { request, edition: (this.#source?.edition ?? 0) + 1 };
+    fill(this.#backdrop, colours(nodes), heights(nodes));
+    fill(this.#overview, colours(nodes), this.#porthole);
+    this.#redraw();
+  }
+
+  mark(node) {
+    this.#chosen = node;
+    this.#redraw();
+  }
+
+  #controls() {
+    const zoom = (factor) => () => this.camera.glideTo(this.camera.centre, this.camera.zoom * factor);
+    return el(
+      ".zooming",
+      {},
+      this.#level,
+      iconButton("Zoom out", zoom(1 / 2), "minus"),
+      iconButton("Zoom in", zoom(2), "plus"),
+      iconButton("Show the whole map", () => this.camera.glideTo(MIDDLE, 1), "whole"),
+      this.#overview,
+    );
+  }
+
+  #redraw() {
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      if (this.#source && !this.signal.aborted) this.#draw();
+    });
+  }
+
+  #draw() {
+    const { left, top, width, height, room, level, levels, shape, showsPhotos } = this.camera;
+    const scale = `${width / BACKDROP_PIXELS}, ${height / BACKDROP_PIXELS}`;
+    style(this.#backdrop, { transform: `translate(${left}px, ${top}px) scale(${scale})` });
+    this.blocks.draw(this.#source);
+
+    const percent = (fraction) => `${100 * clamp(fraction, 0, 1)}%`;
+    const [first, last] = [this.camera.placeAt(0, 0), this.camera.placeAt(room.width, room.height)];
+    const inset = [first.y, 1 - last.x, 1 - last.y, first.x].map(percent).join(" ");
+    style(this.#porthole, { inset });
+    style(this.#overview, { "aspect-ratio": `${shape}` });
+    const caption = showsPhotos ? `Level ${level} of ${levels}` : "Colours";
+    if (this.#level.textContent !== caption) this.#level.textContent = caption;
+
+    const pointed = this.#pointed && this.camera.nodeAt(this.#pointed);
+    const facts = pointed && this.blocks.factsOf(pointed);
+    this.#count.textContent = facts ? counted(facts.count, "photo") : "";
+    this.#outline(this.#cursor, pointed);
+    this.#outline(this.#marker, this.#chosen);
+  }
+
+  #outline(element, node) {
+    element.hidden = !node;
+    if (node) style(element, this.camera.boxOf(node));
+  }
+
+  #pointAt(place) {
+    if (place === this.#pointed) return;
+    this.#pointed = place;
+    this.#redraw();
+  }
+
+  /** Colour tiles lead down to their photos. */
+  #choose(place) {
+    const node = this.camera.nodeAt(place);
+    if (node && this.camera.showsPhotos) this.onChoose(node);
+    else if (node) this.camera.glideTo(place, 2);
+  }
+
+  #onKey(event) {
+    const { camera } = this;
+    const place = this.#pointed ?? camera.centre;
+    if (event.ctrlKey || event.altKey) return;
+    if (ARROWS[event.key]) this.#step(place, ...ARROWS[event.key]);
+    else if (ZOOM_KEYS[event.key]) camera.glideTo(place, camera.zoom * ZOOM_KEYS[event.key]);
+    else if (event.key === "Enter") this.#choose(place);
+    else return;
+    event.preventDefault();
+  }
+
+  #step(place, across, down) {
+    const { level, row, column } = this.camera.nodeAt(place) ?? this.camera.nodeAt(MIDDLE);
+    const within = (at) => clamp(at, 0, 2 ** level - 1);
+    const node = { level, row: within(row + down), column: within(column + across) };
+    const facts = this.blocks.factsOf(node);
+    const where = `Row ${node.row + 1}, column ${node.column + 1}`;
+    this.#spoken.textContent = facts ? `${where}: ${counted(facts.count, "photo")}` : where;
+    this.#pointAt(middleOf(node));
+    this.camera.glideTo(this.#pointed);
+  }
+}
