@@ -1,0 +1,64 @@
+"""The table of menu actions."""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from huemap_plugins.gallery import open_map, open_similar
+from huemap_plugins.roots import root_of
+from huemap_protocol import Client, limits
+
+PICTURE_TYPES = tuple(
+    f"image/{name}"
+    for name in (
+        *("jpeg", "png", "gif", "webp", "bmp", "tiff", "heif", "avif", "jxl"),
+        *("vnd.adobe.photoshop", "x-dcraw"),
+        # Viewers list RAW formats one by one, and these four do not count as TIFF.
+        *("x-canon-cr3", "x-fuji-raf", "x-olympus-orf", "x-panasonic-rw2"),
+    )
+)
+FOLDER_TYPES = ("inode/directory",)
+
+
+class Action(NamedTuple):
+    name: str
+    label: str
+    # For a host that shows a button without its label.
+    icon: str
+    # The MIME types that it is offered for.
+    types: tuple[str, ...]
+    # Whether it takes more than one file.
+    several: bool
+    run: Callable[[Client, list[str]], object]
+
+    @property
+    def on_pictures(self) -> bool:
+        return self.types == PICTURE_TYPES
+
+
+def _find_similar(client: Client, files: list[str]) -> None:
+    limits.check(len(files), limits.EXAMPLES, "pictures")
+    open_similar(client, files)
+
+
+def _browse_from(client: Client, files: list[str]) -> None:
+    open_map(client, at=files[0])
+
+
+def _browse_folder(client: Client, folders: list[str]) -> None:
+    folder = os.path.realpath(folders[0], strict=True)
+    if root_of(folder, client.status().roots) is None:
+        from huemap_plugins.menu.notifications import agrees
+
+        offer = f"{folder} is not watched yet. Add it to index its photos; they are only read."
+        if not agrees("Add this folder to Huemap?", offer, "Add folder"):
+            return
+        client.add(folder)
+    open_map(client, within=folder)
+
+
+ACTIONS = (
+    Action("similar", "Find similar images", "edit-find", PICTURE_TYPES, True, _find_similar),
+    Action("map", "Browse by colour", "color-picker", PICTURE_TYPES, False, _browse_from),
+    Action("folder", "Browse by colour", "color-picker", FOLDER_TYPES, False, _browse_folder),
+)
