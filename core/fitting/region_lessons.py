@@ -1,0 +1,116 @@
+"""The classifier's lessons: MSRC's masks, photos whose theme tells what they hold, and collages."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from photo_sets import Pixels, Themed, preview_of
+from region_photos import (
+    LIVING_THINGS,
+    MADE_THINGS,
+    NATURAL_SCENES,
+    Floats,
+    Labelled,
+    cut_outs,
+    msrc_labelled,
+    painted,
+    pasted,
+)
+
+from huemap_core.features.patches import GRID
+from huemap_core.features.regions.cues import patch_cues
+
+MASKED, WILD, URBAN, COLLAGES = 3600, 1800, 700, 2600
+OBJECT_WEIGHT = 1.5  # objects are the rarer class
+URBAN_SCENES = "scenes/inside_city", "scenes/street", "scenes/tallbuilding"
+# A Corel photo with no other keywords than these is taken to be all scenery.
+WILD_WORDS = frozenset(
+    """anemone antlers bear beach bengal birds black branch bulls caribou cat close-up clouds coast
+    coral cubs deer desert dunes elephant elk field fish flowers forest giraffe grass grizzly ground
+    head herd hills ice landscape leaf meadow moose mountain mule ocean palm park peaks plants polar
+    reefs reflection river rocks sand sea sky snow stems sun sunset tiger tree tundra valley water
+    waves white-tailed zebra""".split()  # noqa: SIM905
+)
+
+
+def lessons_from(
+    data: Path, photos: list[Themed], random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """(lessons, GRID, GRID, n) cues, and (lessons, GRID, GRID, 2) weights of scenery and object."""
+    rows = [line.split("\t") for line in (data / "corel/keywords.tsv").read_text().splitlines()]
+    wild_names = {name for name, _, words in rows if {*words.split(",")} <= WILD_WORDS}
+    masked = [msrc_labelled(photo.path) for photo in photos if photo.theme.startswith("msrc")]
+    wild = [
+        _wild(preview_of(photo.path))
+        for photo in photos
+        if photo.theme in NATURAL_SCENES or photo.path.name in wild_names
+    ]
+    urban = [_urban(preview_of(photo.path)) for photo in photos if photo.theme in URBAN_SCENES]
+    things = cut_outs(photos, LIVING_THINGS), cut_outs(photos, MADE_THINGS)
+
+    cues, truths = [], []
+    for sources, count, pasting in [
+        (masked, MASKED, False),
+        (wild, WILD, False),
+        (urban, URBAN, False),
+        (wild, COLLAGES, True),
+    ]:
+        for number in np.resize(random.permutation(len(sources)), count):
+            lesson = _reframed(sources[number], random)
+            if pasting:
+                lesson = _collage(lesson, things, random)
+            cues.append(patch_cues(_reshot(lesson.pixels, random)))
+            truths.append(cv2.resize(lesson.truth, (GRID, GRID), interpolation=cv2.INTER_AREA))
+    return np.array(cues), np.array(truths) * np.array([1, OBJECT_WEIGHT], np.float32)
+
+
+def _wild(pixels: Pixels) -> Labelled:
+    return Labelled(pixels, np.broadcast_to(np.array([1, 0], np.float32), (*pixels.shape[:2], 2)))
+
+
+def _urban(pixels: Pixels) -> Labelled:
+    """All is built but what may be sky (smooth, and reaching the top) or foliage (green)."""
+    soft = cv2.GaussianBlur(pixels, (0, 0), 1).astype(np.int16)
+    rough = np.abs(np.diff(soft, axis=0, prepend=soft[:1])).max(2) > 6
+    green = soft[..., 1] > np.maximum(soft[..., 0], soft[..., 2]) + 4
+    built = np.logical_or.accumulate(rough) & ~green
+    blue = soft[..., 2] > soft[..., 0] + 25
+    return Labelled(pixels, np.dstack([np.zeros_like(built), built & ~blue]).astype(np.float32))
+
+
+def _reframed(lesson: Labelled, random: np.random.Generator) -> Labelled:
+    sides = np.array(lesson.pixels.shape[:2])
+    size = (sides * random.uniform(0.65, 1, 2)).astype(int)
+    top, left = random.integers(sides - size + 1)
+    window = np.s_[top : top + size[0], left : left + size[1]]
+    direction = random.choice([1, -1])
+    return Labelled(*(each[window][:, ::direction].copy() for each in lesson))
+
+
+def _collage(
+    lesson: Labelled, things: tuple[list[Pixels], list[Pixels]], random: np.random.Generator
+) -> Labelled:
+    """Living things are pasted too, so that a cut edge does not give an object away."""
+    pixels, truth = lesson
+    for is_made in random.choice(2, random.integers(1, 3), p=[0.3, 0.7]):
+        thing = things[is_made][random.integers(len(things[is_made]))]
+        if is_made and random.random() < 0.6:
+            thing = painted(thing, random.random(), random.uniform(0, 0.45))
+        x, y = random.uniform(0.15, 0.85, 2)
+        width, height = random.uniform(0.25, 0.6) * random.uniform(0.75, 1.25, 2)
+        pixels, cover = pasted(pixels, thing[:, :: random.choice([1, -1])], (x, y), (width, height))
+        truth = truth * (1 - cover) + cover * np.eye(2, dtype=np.float32)[is_made]
+    return Labelled(pixels, truth)
+
+
+def _reshot(pixels: Pixels, random: np.random.Generator) -> Pixels:
+    """Another camera's exposure, colour and sharpness, so that none tells the sets apart."""
+    levels = np.linspace(0, 1, 256)[:, None] ** np.exp(random.normal(0, 0.2))
+    curves = 255 * levels * np.exp(random.normal(0, 0.1) + random.normal(0, 0.04, 3))
+    shot = cv2.LUT(pixels, curves.clip(0, 255).astype(np.uint8)[None])
+    grey = cv2.cvtColor(cv2.cvtColor(shot, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    vividness = 0 if random.random() < 0.04 else random.uniform(0.7, 1.5)
+    shot = cv2.addWeighted(shot, vividness, grey, 1 - vividness, 0)
+    sharpness = random.uniform(0.2, 2)
+    shot = cv2.addWeighted(shot, sharpness, cv2.GaussianBlur(shot, (0, 0), 0.9), 1 - sharpness, 0)
+    return np.asarray(shot, np.uint8)

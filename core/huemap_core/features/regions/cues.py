@@ -1,0 +1,57 @@
+"""What the classifier sees of each patch: the look's descriptor, and how straight its edges are."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_core.features.patches import GRID, describe_patches
+
+Floats = NDArray[np.float32]
+
+SIDE = 256
+SCALES = 3
+FAINT = 6.0  # a Sobel response that is only noise
+
+
+def patch_cues(rgb: NDArray[np.uint8]) -> Floats:
+    """(h, w, 3) sRGB -> (GRID, GRID, cues)."""
+    grey = squared(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), SIDE)
+    cues = [describe_patches(rgb).T.reshape(GRID, GRID, -1)]
+    for _ in range(SCALES):
+        cues.append(_straightness(grey))
+        grey = cv2.pyrDown(grey)
+    return np.concatenate(cues, axis=2, dtype=np.float32)
+
+
+def _straightness(grey: NDArray[np.uint8]) -> Floats:
+    """(GRID, GRID, 6), from the gradient's length m and angle θ.
+
+    Parallel edges add up in m·e^2iθ, and edges at right angles too in m·e^4iθ. Made things also
+    have a few strong edges between smooth faces, where foliage has many middling ones.
+    """
+    across, down = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
+    energy = across * across + down * down + 1
+    length = np.sqrt(energy)
+    cos2, sin2 = (across * across - down * down) / length, 2 * across * down / length
+    cos4, sin4 = (cos2 * cos2 - sin2 * sin2) / length, 2 * cos2 * sin2 / length
+    planes = [squared(each, 2 * GRID) for each in (length, energy, cos2, sin2, cos4, sin4)]
+    planes.append(np.hypot(planes[2], planes[3]))
+    length, energy, cos2, sin2, cos4, sin4, locally = (squared(each, GRID) for each in planes)
+    length += FAINT
+    shares = np.dstack([np.hypot(cos2, sin2), locally, np.hypot(cos4, sin4), cos4])
+    sparseness = np.log((np.sqrt(energy) + FAINT) / length)
+    return np.dstack([shares / length[..., None], sparseness, np.log(length)])
+
+
+def squared(image: NDArray[Any], side: int) -> NDArray[Any]:
+    """The image as a square, each pixel near the mean of those it covers. Halving is quickest."""
+    start = side
+    while start * 1.5 < max(image.shape[:2]) and start < SIDE:
+        start *= 2
+    if image.shape[:2] != (start, start):
+        image = cv2.resize(image, (start, start))
+    while len(image) > side:
+        image = cv2.resize(image, None, fx=0.5, fy=0.5)
+    return image

@@ -1,0 +1,108 @@
+"""A picture's row of bytes: its blocks, the colours of its scenery and objects, its spectrum."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from huemap_core.features.canvas import Canvas
+from huemap_core.features.regions.classifier import WEIGHTS
+from huemap_core.features.regions.cues import squared
+from huemap_core.features.regions.segments import SIDE, Segments, segment
+from huemap_core.features.table import Feature
+
+Floats = NDArray[np.float32]
+
+NAME = "regions"
+GRID = 10
+BLOCKS = GRID**2
+NODES = 64  # of each colour SOM
+RINGS, SECTORS = 4, 8
+CELLS = RINGS * SECTORS
+
+# Where each part starts. The blocks' x, y and z come first, a plane each.
+FLAGS = 3 * BLOCKS
+SCENERY_COLOURS = FLAGS + BLOCKS
+OBJECT_COLOURS = SCENERY_COLOURS + NODES
+SPECTRUM = OBJECT_COLOURS + NODES
+WIDTH = SPECTRUM + CELLS
+
+COLOUR_MAPS = WEIGHTS.with_name("colour_maps.npy")
+OBJECT_SHARE = 0.4  # of a block, from which it holds an object
+NODE_REACH = 0.05  # a region is shared among nodes this near, so that no colour is on a brink
+SMALL_AREA = 0.06  # a histogram of less fades towards empty, lest a speck count as a whole thing
+
+SPECTRUM_SIDE = 128
+FAINTEST, STRONGEST = 0.002, 4.0  # amplitudes, in grey levels
+
+_WINDOW = np.sqrt(np.outer(*[np.hanning(SPECTRUM_SIDE)] * 2)).astype(np.float32)
+
+
+def compute(canvas: Canvas) -> NDArray[np.uint8]:
+    """(WIDTH,) every component scaled from 0..1 to a byte, and the flags 0 or 255."""
+    segments = segment(canvas)
+    scenery_map, object_map = _colour_maps()
+    parts = [
+        _blocks(segments),
+        _histogram(segments.region_colours, segments.areas * ~segments.is_object, scenery_map),
+        _histogram(segments.region_colours, segments.areas * segments.is_object, object_map),
+        _spectrum(canvas.rgb),
+    ]
+    return np.asarray(np.rint(255 * np.concatenate(parts).clip(0, 1)), np.uint8)
+
+
+REGION_FEATURES = (Feature(NAME, 1, np.dtype(np.uint8), WIDTH, compute),)
+
+
+def object_blocks(vectors: Mapping[str, NDArray[Any]]) -> NDArray[np.bool_]:
+    """(GRID, GRID) which blocks of one picture were taken for objects, from the top left."""
+    return vectors[NAME][FLAGS : FLAGS + BLOCKS].reshape(GRID, GRID) > 0
+
+
+def _blocks(segments: Segments) -> Floats:
+    """(4·BLOCKS,) x, y, z and the flag. A block's colour is that of the part that it is named for."""
+    shape = GRID, SIDE // GRID, GRID, SIDE // GRID
+    mask = segments.object_mask.reshape(shape)
+    flags = mask.mean((1, 3), keepdims=True) >= OBJECT_SHARE
+    own = mask == flags
+    colours = (segments.colours.T.reshape(3, *shape) * own).sum((2, 4)) / own.sum((1, 3))
+    return np.concatenate([colours.ravel(), flags.ravel()], dtype=np.float32)
+
+
+@cache
+def _colour_maps() -> Floats:
+    """(2, NODES, 3) the SOMs of scenery's colours and of objects'."""
+    return np.asarray(np.load(COLOUR_MAPS), np.float32)
+
+
+def _histogram(colours: Floats, areas: Floats, nodes: Floats) -> Floats:
+    """(NODES,) the root of each node's share of the area."""
+    distances = ((colours[:, None] - nodes) ** 2).sum(2)
+    nearness = np.exp((distances.min(1, keepdims=True) - distances) / (2 * NODE_REACH**2))
+    shares = (areas / nearness.sum(1)) @ nearness / max(areas.sum(), SMALL_AREA)
+    return np.asarray(np.sqrt(shares), np.float32)
+
+
+@cache
+def _spectrum_cells() -> NDArray[np.intp]:
+    """Each frequency's cell: an octave and a direction. The rest get the number CELLS."""
+    down = np.fft.fftfreq(SPECTRUM_SIDE)[:, None]
+    across = np.fft.rfftfreq(SPECTRUM_SIDE)
+    with np.errstate(divide="ignore"):
+        ring = np.floor(-np.log2(2 * np.hypot(down, across)))
+    sector = np.rint(np.arctan2(down, across) * SECTORS / np.pi) % SECTORS
+    cells = np.where((ring >= 0) & (ring < RINGS), ring * SECTORS + sector, CELLS)
+    return cells.astype(np.intp).ravel()
+
+
+def _spectrum(rgb: NDArray[np.uint8]) -> Floats:
+    """(CELLS,) the mean amplitude in each cell, on a logarithmic scale."""
+    grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
+    square = squared(grey, SPECTRUM_SIDE).astype(np.float32)
+    amplitudes = np.abs(np.fft.rfft2((square - square.mean()) * _WINDOW, norm="forward"))
+    cells = _spectrum_cells()
+    means = (np.bincount(cells, amplitudes.ravel()) / np.bincount(cells))[:CELLS]
+    return np.asarray(np.log1p(means / FAINTEST) / np.log(STRONGEST / FAINTEST), np.float32)
