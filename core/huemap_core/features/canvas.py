@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +21,7 @@ _CELLS_AN_AXIS = 21  # odd, so that grey lies in the middle of a cell
 CENTRE_SIGMA = 0.22  # of the picture's side
 BORDER_WIDTH = 0.08
 BACKDROP_SHARE = 0.03  # a colour that fills this much of the border counts half as subject
+EVEN_PART = 0.15  # of the subject is spread evenly, so that an accent in a corner is still found
 _CENTRE = np.exp(-((_POINTS - 0.5) ** 2).sum(0) / (2 * CENTRE_SIGMA**2)).astype(np.float32)
 _BORDER = np.flatnonzero(np.abs(_POINTS - 0.5).max(0) > 0.5 - BORDER_WIDTH)
 
@@ -83,9 +83,5 @@ class Canvas:
         cells = self.sample_cells
         on_border = np.bincount(cells[_BORDER], minlength=cells.max() + 1)[cells]
         weights = _CENTRE / (on_border.astype(np.float32) + BACKDROP_SHARE * len(_BORDER))
-        return np.asarray(weights / weights.sum(), np.float32)
-
-
-def resized(image: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:
-    """The image at that size, each pixel the mean of those it covers."""
-    return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+        shares = (1 - EVEN_PART) * weights / weights.sum() + EVEN_PART / SAMPLES
+        return np.asarray(shares, np.float32)

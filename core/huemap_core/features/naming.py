@@ -11,7 +11,8 @@ BASIC_NAMES = (
     *("black", "blue", "brown", "green", "grey", "orange"),
     *("pink", "purple", "red", "white", "yellow"),
 )
-NAMES = (*BASIC_NAMES, "dark", "light", "pale")
+TONES = ("dark", "light", "pale")
+NAMES = (*BASIC_NAMES, *TONES)
 
 RGB_LEVELS = 32  # of the table, a channel
 _RGB_STRIDES = np.array([RGB_LEVELS**2, RGB_LEVELS, 1], np.float32)

@@ -9,7 +9,7 @@ from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
 from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors, cheapest
 from huemap_core.retrieval.colour_terms import terms_of
 from huemap_core.retrieval.colour_text import MOST_COLOURS, Colour, ColourQuery
-from huemap_core.retrieval.colour_words import Region, region_around
+from huemap_core.retrieval.colour_words import Region, hex_region
 from huemap_core.retrieval.scans import measure_regions, scan_colours
 
 PALETTE_ROUNDS = 8
@@ -45,11 +45,11 @@ def palette_of(vectors: Vectors) -> list[tuple[str, int]]:
     means = groups.T @ lab / groups.sum(0)[:, None]
     for _ in range(PALETTE_ROUNDS):
         hexes = list(dict.fromkeys(bytes(rgb).hex() for rgb in rgb_of(means)))
-        terms = terms_of([Colour(region_around(each, exact=True), share=1) for each in hexes])
+        terms = terms_of([Colour(hex_region(each), share=1) for each in hexes])
         found = np.empty((len(terms), 4), np.float32)
         measure_regions(palettes, terms, found)
         used = found[:, 0] >= LEAST_IN_PALETTE
-        means = (terms["centre"][used] + found[used, 1:] / found[used, :1] - LAB_ZERO) * LAB_STEP
+        means = (terms["centre"][used] + found[used, 1:] - LAB_ZERO) * LAB_STEP
 
     exact = 100 * found[:, 0]
     percents = np.rint(exact).astype(int)

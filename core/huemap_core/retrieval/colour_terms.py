@@ -1,6 +1,5 @@
 """Turns the colours of a query into the terms of its cost, as the scan reads them."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import colour_shares, palette
-from huemap_core.features.lab import LAB_STEP, LAB_ZERO
-from huemap_core.features.naming import NAMES
+from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
+from huemap_core.features.naming import NAMES, TONES, name_shares
 from huemap_core.retrieval.colour_text import MOST_COLOURS, Colour
 from huemap_core.retrieval.colour_words import Region
 
@@ -18,12 +17,14 @@ SHARE_WEIGHT = 2.0  # of missing all the area that was asked for
 PRESENCE_WEIGHT = 0.5  # of colours that fill only a quarter of the subject
 HEX_EXACTNESS = 1.3  # of a mean colour one radius away from a hex value
 NAME_EXACTNESS = 0.15  # the same for a name, which any shade inside its region satisfies
+MISSING_WEIGHT = 0.4  # of having none of a colour, however small its share
+MISSING_BELOW = 0.4  # the part of its share under which a colour starts to be missing
 LEAST_ASKED = 0.1  # errors in tiny shares are weighed as if this much had been asked for
 
 # Below these, a picture plainly lacks a colour and is left out.
-LEAST_OF_SUBJECT = 0.004
+LEAST_PRESENT = 0.003
 LEAST_OF_MAIN_SHARE = 0.1
-LEAST_OF_MOOD = 0.1
+LEAST_OF_MOOD = 0.15  # and of the area, for a tone
 
 FADED = 3.0  # the squared distance, in radii, at which a swatch stops counting towards a region
 RIVALS = MOST_COLOURS - 1
@@ -53,7 +54,7 @@ def terms_of(colours: Sequence[Colour]) -> NDArray[Any]:
         if share is None:
             part = 1 / (len(colours) - len(shares))
             term["wanted"], term["weight"] = part, PRESENCE_WEIGHT * part
-            term["least"] = LEAST_OF_SUBJECT
+            term["least"] = LEAST_PRESENT
         else:
             part = share / asked
             term["is_share"], term["wanted"], term["weight"] = True, share, SHARE_WEIGHT / asked
@@ -61,30 +62,39 @@ def terms_of(colours: Sequence[Colour]) -> NDArray[Any]:
 
         if isinstance(meaning, Region):
             term["is_region"] = True
-            term["place"] = palette.SUBJECT if share is None else palette.AREA
+            by_subject = share is None and not meaning.exact
+            term["place"] = palette.SUBJECT if by_subject else palette.AREA
             term["exactness"] = part * (HEX_EXACTNESS if meaning.exact else NAME_EXACTNESS)
             _shape(term, meaning, [each.meaning for each in colours])
         elif meaning in colour_shares.MOODS:
             term["place"] = colour_shares.MOOD + colour_shares.MOODS.index(meaning)
             term["wanted"], term["least"] = 1, LEAST_OF_MOOD
+        elif share is not None:
+            term["place"] = colour_shares.AREA + NAMES.index(meaning)
+            term["wanted"] += _also_named(meaning, colours)
+        elif meaning in TONES:
+            term["place"], term["least"] = colour_shares.AREA + NAMES.index(meaning), LEAST_OF_MOOD
         else:
-            start = colour_shares.SUBJECT if share is None else colour_shares.AREA
-            term["place"] = start + NAMES.index(meaning)
+            term["place"] = colour_shares.SUBJECT + NAMES.index(meaning)
     return terms
+
+
+def _also_named(name: str, colours: Sequence[Colour]) -> float:
+    """The area asked of regions that go by this name too: "30% navy 20% blue" is half blue."""
+    return sum(
+        colour.share * float(name_shares(rgb_of(colour.meaning.centre))[0, NAMES.index(name)])
+        for colour in colours
+        if colour.share and isinstance(colour.meaning, Region)
+    )
 
 
 def _shape(term: Any, region: Region, meanings: Sequence[str | Region]) -> None:
     """Describe a region, and the planes halfway between it and the query's other regions."""
     centre = np.array(region.centre)
     term["centre"] = centre / LAB_STEP + LAB_ZERO
-    hue = math.atan2(centre[2], centre[1])
-    along_l, along_c, along_h = region.radii
-    term["l"] = LAB_STEP[0] / along_l
-    term["ca"], term["cb"] = math.cos(hue) / along_c, math.sin(hue) / along_c
-    term["ha"], term["hb"] = -math.sin(hue) / along_h, math.cos(hue) / along_h
-    others = [
-        each for each in meanings if isinstance(each, Region) and each.centre != region.centre
-    ]
-    for k, other in enumerate(others):
-        apart = other.centre - centre
+    axes = region.axes * LAB_STEP
+    term["l"] = axes[0, 0]
+    (term["ca"], term["cb"]), (term["ha"], term["hb"]) = axes[1:, 1:]
+    others = [each.centre for each in meanings if isinstance(each, Region)]
+    for k, apart in enumerate(other - centre for other in others if other != region.centre):
         term["rivals"][:, k] = 2 * apart * LAB_STEP / (apart @ apart)

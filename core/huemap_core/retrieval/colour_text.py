@@ -7,7 +7,7 @@ from functools import cache
 
 from huemap_core.features.colour_shares import MOODS
 from huemap_core.features.naming import BASIC_NAMES, NAMES
-from huemap_core.retrieval.colour_words import MODIFIERS, Region, region_around, swatches
+from huemap_core.retrieval.colour_words import MODIFIERS, Region, hex_region, named_region, swatches
 
 MOST_COLOURS = 5
 LONGEST_TEXT = 500
@@ -141,7 +141,7 @@ def _colour(tokens: list[str]) -> tuple[str | Region, int]:
         return name, length
     if name in MODIFIERS:
         return name, modifiers + length
-    region = region_around(swatches()[name], exact=False)
+    region = named_region(name)
     for word in reversed(tokens[:modifiers]):
         region = region.modified(word)
     return region, modifiers + length
@@ -157,7 +157,7 @@ def _longest_name(tokens: list[str]) -> tuple[str | None, int]:
 
 def _hex(token: str) -> Region:
     if match := _HEX.fullmatch(token):
-        return region_around(match[1] or "".join(2 * digit for digit in match[2]), exact=True)
+        return hex_region(match[1] or "".join(2 * digit for digit in match[2]))
     if token.startswith("#"):
         raise ColourError(f"{token!r} is not a hex colour: write six digits, as in #e07020")
     if token.isdecimal():
@@ -168,5 +168,6 @@ def _hex(token: str) -> Region:
 @cache
 def _vocabulary() -> dict[str, str]:
     """Every name, by its letters alone: "skyblue" and "sky-blue" are "sky blue"."""
-    names = (*swatches(), *BASIC_NAMES, *MODIFIERS, *MOODS)
+    spaced_last = sorted(swatches(), key=lambda name: " " in name)  # of two spellings, it wins
+    names = (*spaced_last, *BASIC_NAMES, *MODIFIERS, *MOODS)
     return {"".join(_tokens(name)): name for name in names}

@@ -1,5 +1,6 @@
 """Learns from the examples of a query, and from how its best matches lie among each other."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,7 +36,8 @@ def diffused(vectors: Floats) -> Floats:
     links = strength * np.maximum(cosines, 0) ** AFFINITY_POWER
     np.fill_diagonal(links, 0)
     scale = (links.sum(1) + LONELINESS) ** -0.5
-    spread = np.linalg.solve(np.eye(len(links)) - SPREAD * links * scale * scale[:, None], vectors)
+    system = np.eye(len(links), dtype=np.float32) - SPREAD * links * scale * scale[:, None]
+    _, spread = cv2.solve(system, vectors, flags=cv2.DECOMP_CHOLESKY)  # in half of numpy's time
     lengths = np.linalg.norm(spread, axis=1, keepdims=True)
     return np.asarray(spread / np.maximum(lengths, 1e-9), np.float32)
 

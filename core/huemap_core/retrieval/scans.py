@@ -11,7 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from huemap_core.features.palette import BLUE_YELLOW, GREEN_RED, SWATCHES
-from huemap_core.retrieval.colour_terms import FADED, RIVALS
+from huemap_core.retrieval.colour_terms import FADED, MISSING_BELOW, MISSING_WEIGHT, RIVALS
 
 Rows = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -76,11 +76,8 @@ def _share(byte: Any) -> Any:
 @njit(inline="always", **_SIMD)
 def _reach(term: Any, dl: Any, da: Any, db: Any) -> Any:
     """u = ‖M d‖² for an offset d from a region's centre; 1 at its edge."""
-    along_l, along_c, along_h = (
-        term.l * dl,
-        term.ca * da + term.cb * db,
-        term.ha * da + term.hb * db,
-    )
+    along_l = term.l * dl
+    along_c, along_h = term.ca * da + term.cb * db, term.ha * da + term.hb * db
     return along_l * along_l + along_c * along_c + along_h * along_h
 
 
@@ -95,38 +92,44 @@ def _is_own(term: Any, dl: Any, da: Any, db: Any, rivals: int) -> Any:
 
 @njit(inline="always", **_SIMD)
 def _gather(palettes: Bytes, row: Any, term: Any, rivals: int) -> Any:
-    """Σ w and Σ w d over a palette's swatches, where w is a share, fading from u = 1 to FADED."""
-    amount = sum_l = sum_a = sum_b = f32(0)
+    """How much of a region a palette has, and the offset of that colour from the centre.
+
+    A swatch's share counts in full up to u = 1 and fades out at FADED. The offset is a mean that
+    weighs shares by (1 − u / FADED)⁸, so that a second colour nearby hardly pulls it.
+    """
+    amount = pull = sum_l = sum_a = sum_b = f32(0)
     for i in range(SWATCHES):
         dl = f32(palettes[row, i]) - term.centre[0]
         da = f32(palettes[row, GREEN_RED + i]) - term.centre[1]
         db = f32(palettes[row, BLUE_YELLOW + i]) - term.centre[2]
-        weight = min(f32(FADED - 1), max(f32(0), f32(FADED) - _reach(term, dl, da, db)))
-        weight *= _is_own(term, dl, da, db, rivals)
-        weight *= _share(palettes[row, term.place + u64(i)])
-        amount += weight
+        share = _share(palettes[row, term.place + u64(i)]) * _is_own(term, dl, da, db, rivals)
+        nearness = max(f32(0), f32(1) - _reach(term, dl, da, db) * f32(1 / FADED))
+        amount += share * min(f32(1), nearness * f32(FADED / (FADED - 1)))
+        weight = share * nearness**8
+        pull += weight
         sum_l += weight * dl
         sum_a += weight * da
         sum_b += weight * db
-    scale = f32(1 / (FADED - 1))
-    return amount * scale, sum_l * scale, sum_a * scale, sum_b * scale
+    scale = f32(1) / max(pull, f32(1e-30))
+    return amount, sum_l * scale, sum_a * scale, sum_b * scale
 
 
 @njit(inline="always", **_SIMD)
 def _amount_cost(term: Any, amount: Any) -> Any:
-    """For a share, weight × |amount − share|; else weight × (√(wanted / amount) − 1), if more."""
+    """Least at the wanted amount. Too much costs only for a share, as much as too little."""
     if term.is_share:
-        cost = abs(amount - term.wanted)
+        missing = f32(1) - (amount + _TRACE) / (f32(MISSING_BELOW) * term.wanted + _TRACE)
+        cost = term.weight * abs(amount - term.wanted) + f32(MISSING_WEIGHT) * max(f32(0), missing)
     else:
-        cost = max(f32(0), np.sqrt(term.wanted / (amount + _TRACE)) - f32(1))
-    return term.weight * cost + f32(ABSENT) * f32(amount < term.least)
+        cost = term.weight * max(f32(0), np.sqrt(term.wanted / (amount + _TRACE)) - f32(1))
+    return cost + f32(ABSENT) * f32(amount < term.least)
 
 
 @njit(inline="always", **_SIMD)
 def _region_cost(palettes: Bytes, row: Any, term: Any) -> Any:
     """The cost of the amount, plus exactness × the radii from the centre to the mean colour."""
     amount, dl, da, db = _gather(palettes, row, term, RIVALS)
-    reach = _reach(term, dl, da, db) / (amount * amount) if amount > _TRACE else f32(FADED)
+    reach = _reach(term, dl, da, db) if amount > _TRACE else f32(FADED)
     return _amount_cost(term, amount) + term.exactness * np.sqrt(reach)
 
 

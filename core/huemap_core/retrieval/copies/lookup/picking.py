@@ -1,0 +1,71 @@
+"""From a probe to the rows worth verifying: votes by word, then agreement of the stored poses."""
+
+import numpy as np
+
+from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.copies.lookup import gists, kernels
+from huemap_core.retrieval.copies.lookup.inverted import InvertedFile
+from huemap_core.retrieval.copies.lookup.kernels import Codes, Rows
+from huemap_core.retrieval.copies.probe import Probe
+
+ROWS_A_CODE = 64
+SHORTLIST = 48  # rows for each try of a keypoint, beyond those asked for
+COMMONNESS_PENALTY = 0.5
+LEAST_SUPPORT = 6
+
+
+def pick_candidates(
+    probe: Probe, inverted: InvertedFile, library: Candidates, uncovered: Rows, limit: int
+) -> Rows:
+    """Up to `limit` allowed rows, likeliest first; the probe's own row too, if it is allowed.
+
+    `uncovered` lists the rows that have keypoints but are not filed. They are scanned.
+    """
+    stored = np.asarray(library.columns["keypoints"])
+    uncovered = uncovered[library.allowed[uncovered]]
+    length = limit + SHORTLIST * probe.codes.shape[1]
+    shared = kernels.count_shared_words(stored, uncovered, probe.codes.ravel())
+    twins = _alike_in_gist(probe, inverted, library, uncovered)
+    shortlists = [
+        _best(*_votes(probe.codes.ravel(), inverted, library, limit), library, length),
+        _best(uncovered[shared > 0], shared[shared > 0], library, length),
+        twins := _best(twins, np.zeros(len(twins)), library, length),
+    ]
+    rows = np.unique(np.concatenate(shortlists))
+    support = kernels.count_support(stored, rows, probe.codes[:, 0].copy(), probe.poses)
+    support += LEAST_SUPPORT * np.isin(rows, twins)
+    enough = support >= LEAST_SUPPORT
+    return _best(rows[enough], support[enough], library, limit)
+
+
+def _holders(
+    codes: Codes, inverted: InvertedFile, library: Candidates, most: int
+) -> tuple[Rows, Rows]:
+    starts, postings = np.asarray(inverted.starts), np.asarray(inverted.postings)
+    return kernels.read_lists(codes, starts, postings, inverted.spare_bits, library.allowed, most)
+
+
+def _votes(
+    codes: Codes, inverted: InvertedFile, library: Candidates, limit: int
+) -> tuple[Rows, np.ndarray]:
+    """Rows and their votes. A code that many rows hold says less about each."""
+    holders, askers = _holders(codes, inverted, library, max(ROWS_A_CODE, limit))
+    rows, places = np.unique(holders, return_inverse=True)
+    return rows, np.bincount(places, np.bincount(askers)[askers] ** -COMMONNESS_PENALTY)
+
+
+def _alike_in_gist(
+    probe: Probe, inverted: InvertedFile, library: Candidates, uncovered: Rows
+) -> Rows:
+    if not probe.gist.any():
+        return uncovered[:0]
+    filed, _ = _holders(gists.codes_near(probe.gist), inverted, library, 4 * ROWS_A_CODE)
+    rows = np.concatenate([filed, uncovered])
+    return rows[gists.are_near(library.columns["gist"][rows], probe.gist)]
+
+
+def _best(rows: Rows, merits: np.ndarray, library: Candidates, limit: int) -> Rows:
+    if len(rows) > limit:
+        kept = merits >= np.partition(merits, -limit)[-limit]
+        rows, merits = rows[kept], merits[kept]
+    return rows[np.lexsort((library.ties[rows], -merits))[:limit]]

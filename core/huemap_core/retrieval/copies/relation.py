@@ -1,0 +1,107 @@
+"""How one picture relates to another that is a copy of it."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Size = tuple[int, int]
+Warp = NDArray[np.float64]
+"""(3, 3): an affine map from one picture to another, each spanning 0..1 both ways."""
+
+WHOLE = 0.97  # a share of a picture that counts as all of it
+SAME_SCALE = 1.03
+LEVEL_DEGREES = 0.7
+
+_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+_OPPOSITES = {"grey": "in colour", "darker": "brighter", "blurred": "sharper"}
+_OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
+
+
+def outline_of(warp: Warp) -> NDArray[np.float32]:
+    """(corners, 2): the part of the warp's target that its source covers."""
+    corners = (_SQUARE @ warp[:2, :2].T + warp[:2, 2]).astype(np.float32)
+    # Rounded, since OpenCV loses corners where two edges all but coincide.
+    _, outline = cv2.intersectConvexConvex(_SQUARE, corners.round(3))
+    return np.asarray([] if outline is None else outline, np.float32).reshape(-1, 2).clip(0, 1)
+
+
+def share_of(warp: Warp) -> float:
+    """How much of the warp's target its source covers."""
+    outline = outline_of(warp)
+    return float(cv2.contourArea(outline)) if len(outline) else 0.0
+
+
+class Relation(NamedTuple):
+    """The second picture, as a copy of the first. msgspec reads it back from JSON."""
+
+    coefficients: tuple[float, float, float, float, float, float]
+    """The top two rows of `warp`."""
+    sizes: tuple[Size, Size]
+    """In full pixels."""
+    score: float
+    """0..1: how well the aligned pixels agree."""
+    changes: tuple[str, ...]
+    """What became of the shared area's pixels, beyond resizing and recompressing."""
+
+    @property
+    def warp(self) -> Warp:
+        """From the first picture to the second."""
+        return np.array([*self.coefficients, 0, 0, 1], float).reshape(3, 3)
+
+    def inverted(self) -> "Relation":
+        """The first picture, as a copy of the second."""
+        changes = tuple(_OPPOSITES.get(change, change) for change in self.changes)
+        coefficients = tuple(np.linalg.inv(self.warp)[:2].ravel().tolist())
+        return Relation(coefficients, (self.sizes[1], self.sizes[0]), self.score, changes)
+
+    @property
+    def outlines(self) -> tuple[list[list[float]], list[list[float]]]:
+        """The shared area's corners in the first picture and in the second, as x and y in 0..1."""
+        return outline_of(np.linalg.inv(self.warp)).tolist(), outline_of(self.warp).tolist()
+
+    @property
+    def shares(self) -> tuple[float, float]:
+        """How much of the first picture, and of the second, is shared."""
+        return share_of(np.linalg.inv(self.warp)), share_of(self.warp)
+
+    @property
+    def scale(self) -> float:
+        """The second picture's pixels for one of the first's, along a line in the shared area."""
+        return float(np.sqrt(abs(np.linalg.det(self._in_pixels))))
+
+    @property
+    def looks_reduced(self) -> bool:
+        """Whether, as far as previews can tell, it was only resized or recompressed."""
+        return not self.changes and not self._reframing()
+
+    @property
+    def words(self) -> str:
+        """Such as "cropped to 40%, mirrored, smaller"."""
+        words = [*self._reframing(), *self.changes]
+        if not 1 / SAME_SCALE < self.scale < SAME_SCALE:
+            words.append("smaller" if self.scale < 1 else "larger")
+        return ", ".join(words) or "looks the same"
+
+    @property
+    def _in_pixels(self) -> NDArray[np.float64]:
+        first, second = np.array(self.sizes)
+        return np.asarray(second[:, None] * self.warp[:2, :2] / first)
+
+    def _reframing(self) -> list[str]:
+        words = []
+        kept, filled = self.shares
+        if kept < WHOLE:
+            words.append(f"cropped to {kept:.0%}")
+        if filled < WHOLE:
+            words.append(f"shows {1 / filled - 1:.0%} more")
+        across, down = self._in_pixels.T
+        if np.linalg.det(self._in_pixels) < 0:
+            words.append("mirrored")
+        degrees = abs(float(np.degrees(np.arctan2(down[0], down[1]))))
+        if degrees > LEVEL_DEGREES:
+            words.append(f"turned by {degrees:.0f}°")
+        if not 1 / SAME_SCALE < np.hypot(*across) / np.hypot(*down) < SAME_SCALE:
+            words.append("stretched")
+        return words
