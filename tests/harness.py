@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 from PIL import Image, ImageDraw
 
-from huemap_protocol import Client, Places, process
+from huemap_protocol import Client, Places, process, requests, scope_of
 
 HUEMAP = str(Path(sys.executable).with_name("huemap"))
 # Generous, since workers run at idle priority and a first run compiles its kernels.
@@ -126,3 +126,15 @@ class PatientClient(Client):
     def index(self, *folders):
         self.add(folders)
         return self.wait()
+
+    def everything(self, **filters):
+        """Each file that the library shows, with its match."""
+        nodes = self.ask(requests.MapNodes(level=1)).nodes
+        listings = (
+            requests.NodePhotos(1, node.row, node.column, limit=10_000, scope=scope_of(**filters))
+            for node in nodes
+        )
+        matches = [match for listing in listings for match in self.ask(listing)]
+        files = [(path, match) for match in matches for path in (match.path, *match.companions)]
+        assert len(dict(files)) == len(files), "a file is shown twice"
+        return dict(files)

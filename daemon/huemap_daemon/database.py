@@ -12,9 +12,8 @@ Database = sqlite3.Connection
 LISTED = "(SELECT value FROM json_each(?))"
 
 
-class NewerFormatError(sqlite3.DatabaseError):
-    def __init__(self) -> None:
-        super().__init__("it was written by a newer Huemap")
+class UnusableError(sqlite3.DatabaseError):
+    """SQLite can read the file, but what it holds makes no sense to this program."""
 
 
 def connect(target: Path | str) -> Database:
@@ -26,7 +25,7 @@ def migrate(db: Database, folder: Path) -> None:
     scripts = sorted(folder.glob("*.sql"))
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > len(scripts):
-        raise NewerFormatError
+        raise UnusableError("it was written by a newer Huemap")
     for number, script in enumerate(scripts[version:], version + 1):
         db.executescript(f"BEGIN; {script.read_text()} PRAGMA user_version = {number}; COMMIT;")
 
@@ -48,7 +47,7 @@ def listed(values: Iterable[int] | Iterable[str]) -> str:
 def is_damage(error: BaseException) -> bool:
     """Whether the file itself is at fault, and not the disk's room or the statement."""
     primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return isinstance(error, NewerFormatError) or primary_code in (
+    return isinstance(error, UnusableError) or primary_code in (
         sqlite3.SQLITE_CORRUPT,
         sqlite3.SQLITE_NOTADB,
     )

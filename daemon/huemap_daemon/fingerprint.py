@@ -18,11 +18,6 @@ def stat_of(found: os.stat_result) -> Stat:
     return found.st_size, mtime if mtime in _STORABLE_TIMES else 0, found.st_ctime_ns
 
 
-def open_photo(path: bytes) -> BinaryIO:
-    """Never blocks on a FIFO that bears a picture's name."""
-    return open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK))
-
-
 def fingerprint(file: BinaryIO) -> bytes:
     """A hash of the size and of evenly spread blocks, the first and last among them."""
     size = os.fstat(file.fileno()).st_size
@@ -34,7 +29,7 @@ def fingerprint(file: BinaryIO) -> bytes:
 
 def fingerprint_at(path: bytes) -> bytes | None:
     try:
-        with open_photo(path) as file:
+        with open(path, "rb") as file:
             return fingerprint(file)
     except OSError:
         return None

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import FEATURES, Feature, compute_features
+from huemap_daemon.database import UnusableError
 
 # Its features are computed as soon as a picture is read; later stages work from the preview.
 FIRST_STAGE = "features"
@@ -39,6 +40,8 @@ class Layout:
         return {name: version for name, version, *_ in json.loads(self.description)}
 
     def unpack(self, records: Sequence[bytes]) -> NDArray[np.void]:
+        if any(len(record) != self.dtype.itemsize for record in records):
+            raise UnusableError("a record of features has the wrong length")
         return np.frombuffer(b"".join(records), self.dtype)
 
     def vectors(self, record: bytes) -> Vectors:
@@ -52,3 +55,8 @@ def compute_records(stage: str, previews: Sequence[NDArray[np.uint8]]) -> list[b
         for name, vectors in compute_features(previews, FEATURE_STAGES[stage]).items():
             records[name] = vectors
     return [record.tobytes() for record in records]
+
+
+def all_layouts() -> str:
+    """Equal in two processes only if their records mean the same."""
+    return " ".join(Layout.current(stage).description for stage in FEATURE_STAGES)

@@ -66,8 +66,9 @@ class Daemon:
 
             services = Services(self._places, self._rebuild_cache)
         except Exception as error:
-            log.exception("cannot start")
-            self._failure = str(error) if isinstance(error, HuemapError) else repr(error)
+            expected = isinstance(error, HuemapError)
+            self._failure = str(error) if expected else repr(error)
+            log.error("cannot start: %s", error, exc_info=not expected)
             self._server.stop()
             return
         catalog = self._places.cache / _CACHE_ENTRIES[0]

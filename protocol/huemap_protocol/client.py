@@ -23,13 +23,13 @@ _LONGEST_GLANCE_SECONDS = 0.05
 
 
 class Client:
-    """Starts the daemon if it is not running. Use one client a thread.
+    """Starts the daemon if it is not running, unless `start` is false. Use one client a thread.
 
     Every failure is a `HuemapError`.
     """
 
-    def __init__(self) -> None:
-        self._connection = Connection(Places.of_user())
+    def __init__(self, *, start: bool = True) -> None:
+        self._connection = Connection(Places.of_user(), start)
 
     def __enter__(self) -> Self:
         return self

@@ -28,8 +28,9 @@ class _DaemonGoneError(Exception):
 class Connection:
     """Belongs to one thread at a time."""
 
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, may_start: bool) -> None:
         self._places = places
+        self._may_start = may_start
         self._state_folder: int | None = None
         self._socket: zmq.Socket[bytes] | None = None
 
@@ -73,6 +74,8 @@ class Connection:
         make_private(self._places.state)
         while (pid := process.lock_holder(self._places.lock)) is None:
             self.close()
+            if not self._may_start:
+                raise HuemapError("unreachable", "the daemon is not running")
             process.start_daemon(self._places)
         return pid
 

@@ -55,7 +55,7 @@ def _readings(services: Services, text: str) -> list[Reading]:
             rest = [word for at, word in enumerate(words) if at not in chosen]
             wanted = tuple(term for at in chosen for term in terms[at])
             with suppress(ColourError):
-                only_joints = wanted and all(word.lower() in ("and", ",", "&") for word in rest)
+                only_joints = wanted and all(map(_is_joint, rest))
                 readings.append(
                     Reading(wanted, None if only_joints else parse_colours(" ".join(rest)))
                 )
@@ -63,6 +63,10 @@ def _readings(services: Services, text: str) -> list[Reading]:
         others = [word for at, word in enumerate(words) if at not in tags]
         raise _not_understood(services, " ".join(others))
     return readings[:_MOST_READINGS]
+
+
+def _is_joint(word: str) -> bool:
+    return keywords.terms_of(word) in ([], ["and"], ["&"])
 
 
 def _not_understood(services: Services, text: str) -> HuemapError:

@@ -200,4 +200,9 @@ class Keeper:
             comparison.run(hints)
         earlier = self._failures.items()
         kept = {path: why for path, why in earlier if not paths.is_inside(path, hints.trees)}
-        self._failures = kept | comparison.failures
+        failures = kept | comparison.failures
+        if self._failures.keys() - failures.keys():
+            # What could not be listed could not be watched either.
+            self._site = None
+            self.rescan()
+        self._failures = failures

@@ -6,7 +6,8 @@ import os
 from collections.abc import Callable
 
 from watchdog import events
-from watchdog.observers.inotify import InotifyObserver
+from watchdog.observers.inotify import InotifyEmitter, InotifyObserver
+from watchdog.observers.inotify_c import InotifyConstants, Mask
 
 _WATCH_LIMIT = "the system's limit of watches is reached (fs.inotify.max_user_watches)"
 
@@ -27,6 +28,18 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
 _watchdog_log = logging.getLogger("watchdog.observers.inotify")
 
 
+class _Emitter(InotifyEmitter):
+    def get_event_mask_from_filter(self) -> Mask:
+        """A copy often gets its time after its close; watchdog asks for that only with writes."""
+        return Mask(super().get_event_mask_from_filter() | InotifyConstants.IN_ATTRIB)
+
+
+class _Observer(InotifyObserver):
+    def __init__(self) -> None:
+        super().__init__()
+        self._emitter_class = _Emitter
+
+
 class Watch(events.FileSystemEventHandler):
     """Calls `on_change(path, is_folder)`. `blind` says why it may miss changes, if it may."""
 
@@ -34,7 +47,7 @@ class Watch(events.FileSystemEventHandler):
         self._root = root
         self._on_change = on_change
         self.blind: str | None = None
-        self._observer = InotifyObserver()
+        self._observer = _Observer()
         _watchdog_log.addFilter(self._notice_limit)
         try:
             self._observer.start()

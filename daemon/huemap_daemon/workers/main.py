@@ -10,9 +10,8 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
-import cv2
-
 from huemap_core.imaging import UnreadableError
+from huemap_daemon.layouts import all_layouts
 from huemap_daemon.workers.jobs import Failure, Job, Limits
 from huemap_daemon.workers.tasks import ChangedError
 
@@ -72,5 +71,7 @@ if __name__ == "__main__":
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     # A core dump would hold the user's pictures.
     _set_soft_limit(resource.RLIMIT_CORE, 0)
-    cv2.setNumThreads(1)
+    # After an upgrade, the daemon that started this process may still be the old program.
+    if sys.argv[2] != all_layouts():
+        sys.exit(1)
     serve(Connection(int(sys.argv[1])))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from huemap_core import imaging
 from huemap_core.imaging import Reading, UnreadableError
-from huemap_daemon.fingerprint import Stat, fingerprint, open_photo, stat_of
+from huemap_daemon.fingerprint import Stat, fingerprint, stat_of
 from huemap_daemon.layouts import FIRST_STAGE, compute_records
 from huemap_daemon.paths import shown
 from huemap_daemon.sidecars import names_in
@@ -60,7 +60,7 @@ def pixels(task: PhotoTask) -> Sight:
 
 
 def _look(task: PhotoTask, read: Callable[[BinaryIO], Reading | None], final: bool) -> Sight:
-    with open_photo(task.path) as file:
+    with open(task.path, "rb") as file:
         if stat_of(os.fstat(file.fileno()))[:2] != task.stat[:2]:
             raise ChangedError
         reading = read(file)
@@ -95,7 +95,7 @@ def rendered(task: tuple[bytes, int | None]) -> bytes:
 def sidecar_keywords(task: SidecarTask) -> SidecarKeywords:
     keywords: SidecarKeywords = []
     for name in names_in(task.sidecars):
-        with open_photo(task.folder + name) as file:
+        with open(task.folder + name, "rb") as file:
             try:
                 if os.fstat(file.fileno()).st_size > SIDECAR_MEGABYTES << 20:
                     raise UnreadableError(f"over the limit of {SIDECAR_MEGABYTES} MB")
@@ -108,4 +108,4 @@ def sidecar_keywords(task: SidecarTask) -> SidecarKeywords:
 def _open_regular(path: bytes) -> BinaryIO:
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise UnreadableError("it is a folder" if os.path.isdir(path) else "not an ordinary file")
-    return open_photo(path)
+    return open(path, "rb")

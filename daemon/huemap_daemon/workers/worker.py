@@ -11,7 +11,10 @@ from typing import Any
 
 import psutil
 
+from huemap_daemon.layouts import all_layouts
 from huemap_daemon.workers.jobs import Failure, Job, Limits
+
+_COMMAND = (sys.executable, "-P", "-m", "huemap_daemon.workers.main")
 
 
 class WorkerLostError(Exception):
@@ -28,7 +31,7 @@ class Worker:
         self._connection, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "huemap_daemon.workers.main", str(theirs.fileno())],
+                [*_COMMAND, str(theirs.fileno()), all_layouts()],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,

@@ -10,6 +10,7 @@ from huemap_protocol import HuemapError
 
 # Each command's module, in the order of the help. Only the one that is run gets imported.
 COMMANDS = {
+    "browse": "browse",
     "add": "folders",
     "remove": "folders",
     "similar": "queries",
@@ -20,6 +21,10 @@ COMMANDS = {
     "wait": "folders",
     "status": "status",
     "skipped": "status",
+    "install": "desktop",
+    "uninstall": "desktop",
+    "doctor": "desktop",
+    "digikam": "digikam",
     "pause": "control",
     "resume": "control",
     "stop": "control",

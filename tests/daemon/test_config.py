@@ -1,0 +1,71 @@
+import os
+
+import pytest
+
+from harness import AWKWARD_NAMES, TEAL, eventually, paths, save, scene
+from huemap_daemon.config import ConfigFile
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('roots = ["/unclosed', "line 1|end of document"),
+        ('root = ["/photos"]', "Unknown field `root`"),
+        ('roots = "/photos"', "Expected `array`"),
+        ('roots = ["Pictures"]', "starts with / or ~"),
+        ("workers = 0", "workers"),
+    ],
+)
+def test_a_broken_config_is_named(tmp_path, text, cause):
+    file = ConfigFile(tmp_path / "config.toml")
+    file.path.write_text(text)
+    file.reload()
+    with pytest.raises(Exception, match=cause):
+        file.require_sound()
+
+
+@pytest.mark.parametrize("saved", ["{}", "\ufeff{}", "{}\r\n\r\n", "# mine\r\n{}  # photos\r\n"])
+def test_a_config_as_people_save_it(tmp_path, saved):
+    file = ConfigFile(tmp_path / "config.toml")
+    file.path.write_bytes(saved.format("roots = ['~/Pictures/', '/a//b',]").encode())
+    file.reload()
+    assert file.config.folders == [os.path.expanduser(b"~/Pictures/"), b"/a/b/"]
+
+
+def test_changing_roots_keeps_comments_links_and_every_name(tmp_path):
+    real = tmp_path / "dotfiles.toml"
+    real.write_text('# my notes\nroots = [\n  "/old",\n  "/kept", # why\n]\nworkers = 1\n')
+    (tmp_path / "config.toml").symlink_to(real)
+    odd = [os.fsencode(f"/{name}/") for name in (*AWKWARD_NAMES, "space ", "back\\slash")]
+    ConfigFile(tmp_path / "config.toml").change_roots(odd, drop=b"/old/".__eq__)
+    again = ConfigFile(real)
+    again.reload()
+    assert (again.config.folders, again.config.workers) == ([b"/kept/", *odd], 1)
+    assert "# my notes" in real.read_text() and "# why" in real.read_text()
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_broken_config_loses_nothing_and_is_never_overwritten(home, client, restart):
+    photo = save(scene(1, TEAL), home.photos / "a.jpg")
+    pid = client.index(home.photos).pid
+    sound = home.places.config_file.read_text()
+    home.configure("roots = [oops")
+    if restart:
+        client.stop()
+    for command in (["status"], ["add", home.folder], ["remove", home.photos], ["wait"]):
+        assert str(home.places.config_file) in home.error(*command)
+    found = client.search("teal")
+    assert paths(found) == [photo] and "broken" in found.notice
+    assert home.places.config_file.read_text() == "roots = [oops"
+    home.configure(sound)
+    assert restart or client.status().pid == pid
+    assert client.wait().photos == 1
+
+
+def test_an_edit_of_the_config_is_acted_on(home, client):
+    save(scene(1), home.photos / "exports" / "a.jpg")
+    client.status()
+    home.configure(f'roots = ["{home.photos}"]')
+    eventually(lambda: client.status().photos == 1)
+    home.configure(f'roots = ["{home.photos}"]\nignore = ["exports"]')
+    eventually(lambda: client.status().photos == 0)

@@ -1,0 +1,90 @@
+"""A task that hangs, crashes or passes a limit costs only itself."""
+
+import fcntl
+import math
+import os
+import signal
+import time
+from dataclasses import replace
+
+import psutil
+import pytest
+from PIL import Image
+
+from harness import eventually, save, scene
+from huemap_daemon.workers import pool
+from huemap_daemon.workers.jobs import Failure, Job, Limits
+
+LIMITS = Limits(cpu_seconds=1, memory_megabytes=2048, stall_seconds=1)
+
+
+@pytest.mark.parametrize(
+    ("step", "harmless", "harmful", "reason", "lasting"),
+    [
+        (math.factorial, 3, 10**8, "1 s of processor time", True),
+        (bytearray, 3, 1 << 32, "2,048 MB of memory", True),
+        (signal.raise_signal, signal.SIGCHLD, signal.SIGSEGV, "crashed: segmentation", True),
+        (signal.raise_signal, signal.SIGCHLD, signal.SIGKILL, "crashed: killed", False),
+        (time.sleep, 0, 1000, "stalled", False),
+    ],
+)
+def test_a_harmful_task_fails_alone(monkeypatch, step, harmless, harmful, reason, lasting):
+    workers = pool.Pool(1, lambda: LIMITS, idle_priority=False)
+    job, outcomes = Job(step, list, [harmless, harmful]), {}
+    while job.tasks:
+        outcomes.update(workers.run(job))
+        job = replace(job, tasks=[task for task in job.tasks if task not in outcomes])
+    monkeypatch.setattr(pool, "REST_AFTER_SECONDS", 0)
+    workers.rest()
+    assert not isinstance(outcomes[harmless], Failure)
+    assert reason in outcomes[harmful].reason and outcomes[harmful].lasting == lasting
+
+
+def test_a_file_over_the_memory_limit_is_listed_and_the_rest_go_on(home, client):
+    home.configure("file_memory_megabytes = 700")
+    huge = save(
+        Image.new("1", (14_000, 14_000)).convert("RGB"), home.photos / "huge.png", compress_level=1
+    )
+    save(scene(1), home.photos / "small.jpg")
+    assert client.index(home.photos).photos == 1
+    assert [(file.path, file.reason) for file in client.skipped()] == [
+        (huge, "over the limit of 700 MB of memory")
+    ]
+
+
+def test_a_file_that_stalls_is_listed_and_tried_again_later(home, client):
+    home.configure("file_stall_seconds = 1")
+    stuck = save(scene(1), home.photos / "stuck.jpg")
+    save(scene(2), home.photos / "fine.jpg")
+    # A lease makes every other process's open() wait, as a sleeping disk would.
+    previous = signal.signal(signal.SIGIO, signal.SIG_IGN)
+    with open(stuck, "r+b") as holder:
+        fcntl.fcntl(holder, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        assert client.index(home.photos).photos == 1
+        assert [(file.path, "stalled" in file.reason) for file in client.skipped()] == [
+            (stuck, True)
+        ]
+    signal.signal(signal.SIGIO, previous)
+    status = client.wait()
+    assert (status.photos, status.skipped) == (2, 0)
+
+
+def test_workers_are_idle_in_priority_and_go_to_rest(home, client):
+    save(scene(1), home.photos / "a.jpg")
+    client.index(home.photos)
+    workers = home.daemon.children()
+    assert workers
+    for worker in workers:
+        assert os.sched_getscheduler(worker.pid) == os.SCHED_IDLE
+        assert worker.ionice().ioclass == psutil.IOPRIO_CLASS_IDLE
+    eventually(lambda: home.daemon.children() == [])
+
+
+def test_pause_holds_indexing_until_resume(home, client):
+    home.run("pause")
+    save(scene(1), home.photos / "a.jpg")
+    client.add(home.photos)
+    assert "huemap resume" in home.error("wait")
+    assert client.status().photos == 0
+    home.run("resume")
+    assert client.wait().photos == 1
