@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -52,8 +53,9 @@ class Canvas:
         if self.alpha is not None:
             visible = np.cumsum(self.alpha, dtype=np.int64)
             along = (_ORDER + _POINTS[0]) / SAMPLES
-            return np.searchsorted(visible, along * visible[-1], side="right")
-        return (_POINTS[1] * height).astype(np.intp) * width + (_POINTS[0] * width).astype(np.intp)
+            return np.asarray(np.searchsorted(visible, along * visible[-1], side="right"), np.intp)
+        x, y = (_POINTS * [[width], [height]]).astype(np.intp)
+        return np.asarray(y * width + x, np.intp)
 
     @cached_property
     def sample_rgb(self) -> NDArray[np.uint8]:
@@ -85,3 +87,8 @@ class Canvas:
         weights = _CENTRE / (on_border.astype(np.float32) + BACKDROP_SHARE * len(_BORDER))
         shares = (1 - EVEN_PART) * weights / weights.sum() + EVEN_PART / SAMPLES
         return np.asarray(shares, np.float32)
+
+
+def resized(image: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:
+    """The image at that size, each pixel the mean of those it covers."""
+    return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
