@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageColor
-from scipy.spatial.distance import cdist
 
 from huemap_core.features.fitted import TABLES
 from huemap_core.features.lab import lab_of, to_bytes
@@ -28,8 +27,8 @@ def basic_name_shares(survey_file: Path, lab: NDArray[np.float32]) -> NDArray[np
     counts.flat[places] = answers
     basic = counts[:, [survey["terms"].index(name) for name in BASIC_NAMES]]
     nearby = [
-        np.exp(-cdist(part, bins, "sqeuclidean") / (2 * SMOOTHING**2)) @ basic
-        for part in np.array_split(lab, RGB_LEVELS)
+        np.exp(-((part[:, None] - bins) ** 2).sum(2) / (2 * SMOOTHING**2)) @ basic
+        for part in np.array_split(lab, RGB_LEVELS**2)
     ]
     votes = np.concatenate(nearby) ** SHARPNESS
     return np.asarray(votes / votes.sum(1, keepdims=True), np.float64)

@@ -5,11 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import scipy.linalg
 from graphics import graphic
 from numpy.typing import NDArray
 from photo_sets import Pixels, another_shot, fitting_photos, preview_of, saved_as_jpeg, smaller_copy
-from scipy.spatial.distance import pdist
 
 from huemap_core.features import compute_features, look
 from huemap_core.features.fitted import TABLES
@@ -62,7 +60,9 @@ def fit_projection(moments: Moments, themes: NDArray[np.str_]) -> Floats:
         + COPY_WEIGHT * _scatter(moments.to_copy)
         + RIDGE * total.trace() * np.eye(len(mean))
     )
-    directions = scipy.linalg.eigh(total, nuisance)[1][:, : -look.WIDTH - 1 : -1]
+    whitening = np.linalg.inv(np.linalg.cholesky(nuisance)).T
+    _, ascending = np.linalg.eigh(whitening.T @ total @ whitening)
+    directions = whitening @ ascending[:, : -look.WIDTH - 1 : -1]
     directions *= np.sign(directions.sum(0))  # an eigenvector's sign is arbitrary
     return np.vstack([directions, -mean @ directions]).astype(np.float32)
 
@@ -87,7 +87,10 @@ def main(data: Path) -> None:
 
     columns = compute_features(previews[:-GRAPHICS])
     for similarity in SIMILARITIES.values():
-        distances = pdist(columns[similarity.feature].astype(np.float64))
+        vectors = columns[similarity.feature].astype(np.float64)
+        lengths = (vectors**2).sum(1)
+        squares = lengths[:, None] + lengths - 2 * vectors @ vectors.T
+        distances = np.sqrt(squares[np.triu_indices(len(vectors), 1)])
         knots = np.quantile(distances, list(RARITIES.values()))
         np.save(TABLES / f"{similarity.feature}_distances.npy", knots)
 

@@ -17,11 +17,11 @@ GREY_CHROMA = 6  # root-mean-square chroma at which a picture stops being black 
 FULL_CONTRAST = 15  # deviation of L from which a picture has both darks and lights
 SEPIA_HUE = np.radians(78)
 _SEPIA = np.array([np.cos(SEPIA_HUE), np.sin(SEPIA_HUE)])
-SEPIA_FADING = 0.7
+SEPIA_FADING = 0.7  # the part of the variance along that hue that is forgiven
 SEPIA_CHROMA = (3, 10, 26, 42)  # the tint begins, is full, begins to be too strong, and is
 SEPIA_STRAY = 9  # root-mean-square ΔE from an even tint at which a picture stops being sepia
-FULL_COLOUR = 45  # spread of (a, b) that counts as wholly colourful
-TWO_TONE = 0.3  # what spread along one line counts for: colourful takes more than two colours
+FULL_COLOUR = 38  # spread of (a, b) that counts as wholly colourful
+TWO_TONE = 0.45  # what spread along one line counts for: colourful takes more than two colours
 
 
 def compute(canvas: Canvas) -> NDArray[np.uint8]:

@@ -44,7 +44,7 @@ def group_colours(
     rank = weights - np.arange(len(weights)) * 1e-9  # no two equal
     to_heavier = np.where(rank > rank[:, None], distances, np.inf).min(1)
     leaders = np.argsort(-weights * to_heavier, kind="stable")[:groups]
-    return np.eye(groups)[distances[:, leaders].argmin(1)]
+    return np.asarray(np.eye(groups)[distances[:, leaders].argmin(1)], np.float64)
 
 
 def unpack(vector: NDArray[np.uint8]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -21,7 +21,7 @@ def rank_colours(candidates: Candidates, query: ColourQuery, limit: int) -> Rank
     terms = terms_of(sorted(query.colours, key=_scan_order))
     inputs = candidates.columns["colour_shares"], candidates.columns["palette"], terms
     rows, costs = cheapest(scan_colours, inputs, candidates, limit)
-    return Ranking(rows, 1 / (1 + costs))
+    return Ranking(rows, np.reciprocal(1 + costs, dtype=np.float32))
 
 
 def _scan_order(colour: Colour) -> float:
@@ -35,14 +35,13 @@ def _scan_order(colour: Colour) -> float:
 def palette_of(vectors: Vectors) -> list[tuple[str, int]]:
     """Up to five ("#rrggbb", percent), largest first.
 
-    Each colour is moved to the mean of what a search would count towards it (mean shift), so
-    that the palette, as a query, fits its own picture best.
+    The heaviest swatch of each group is moved to the mean of what a search would count towards it
+    (mean shift), so that the palette, as a query, fits its own picture best.
     """
     palettes = np.array([vectors["palette"]])
     lab, areas = palette.unpack(palettes[0])
     groups = palette.group_colours(lab.T, areas, MOST_COLOURS) * areas[:, None]
-    groups = groups[:, groups.any(0)]
-    means = groups.T @ lab / groups.sum(0)[:, None]
+    means = lab[groups[:, groups.any(0)].argmax(0)]
     for _ in range(PALETTE_ROUNDS):
         hexes = list(dict.fromkeys(bytes(rgb).hex() for rgb in rgb_of(means)))
         terms = terms_of([Colour(hex_region(each), share=1) for each in hexes])

@@ -11,13 +11,16 @@ from huemap_core.retrieval.colour_words import MODIFIERS, Region, hex_region, na
 
 MOST_COLOURS = 5
 LONGEST_TEXT = 500
-LONGEST_NAME = 4  # words
+LONGEST_NAME = 6  # words: "blue with a hint of purple"
 ROUNDING = 1e-6
 
 _TOKEN = re.compile(r"(?<![\w#.])-?(?:\d+\.?\d*|\.\d+)\s*%|#?\w+|[^\s/-]")
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _SEPARATORS = {",", ";", "and", "&", "+"}
-_RESPELLINGS = (("gray", "grey"), ("colorful", "colourful"), ("'", ""), ("’", ""))
+_RESPELLINGS = {
+    "gray": "grey", "colorful": "colourful", "per cent": "%", "percent": "%",
+    "'": "", "’": "", '"': " ",
+}
 _MONOCHROME = re.compile(r"black ?(and|&) ?white|b ?&? ?w|monochrome|greyscale")
 
 
@@ -79,9 +82,9 @@ def parse_colours(text: str) -> ColourQuery:
 
 def _tokens(text: str) -> list[str]:
     text = text.casefold()
-    for variant, spelling in _RESPELLINGS:
+    for variant, spelling in _RESPELLINGS.items():
         text = text.replace(variant, spelling)
-    return _TOKEN.findall(text.replace('"', " "))
+    return _TOKEN.findall(text)
 
 
 def _with_shares(tokens: list[str]) -> list[tuple[str | Region, float | None]]:
@@ -99,10 +102,10 @@ def _with_shares(tokens: list[str]) -> list[tuple[str | Region, float | None]]:
             phrases[-1].append(meaning)
         at += length
 
-    pairs = []
+    pairs: list[tuple[str | Region, float | None]] = []
     for phrase in filter(None, phrases):
         trailing = isinstance(phrase[-1], float)
-        share = None
+        share: float | None = None
         found = []
         for item in reversed(phrase) if trailing else phrase:
             if not isinstance(item, float):

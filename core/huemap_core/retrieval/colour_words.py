@@ -45,7 +45,7 @@ class Region:
         cos, sin = math.cos(hue), math.sin(hue)
         directions = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]])
         if self.exact:
-            return directions / (11 + 0.12 * chroma)
+            return np.asarray(directions / (11 + 0.12 * chroma), np.float64)
         usual = [12 + 0.08 * abs(lightness - 55), 4 + 0.27 * chroma, 4 + 0.16 * chroma]
         radii = np.maximum(usual, SPAN_MARGIN * np.abs(directions @ self.span))
         return np.asarray(directions / radii[:, None], np.float64)

@@ -24,7 +24,7 @@ ABSENT = 1e9  # the cost of a row that is no match at all
 BLOCK = 512  # rows that pass through one colour after another while they are in the cache
 _TRACE = f32(1e-6)  # of a colour: as good as none
 _ROUNDING = 1.0001  # keeps a bound a bound, whatever the order of its sum
-_SIMD: Any = {"fastmath": {"reassoc", "contract", "nsz", "nnan"}, "error_model": "numpy"}
+_SIMD = {"reassoc", "contract", "nsz", "nnan"}  # lets sums be vectorised, but approximates nothing
 
 
 @njit(inline="always")
@@ -68,12 +68,12 @@ def scan_nearest(
                 _offer(rows, costs, ties, row, f32(total))
 
 
-@njit(inline="always", **_SIMD)
+@njit(inline="always", fastmath=_SIMD, error_model="numpy")
 def _share(byte: Any) -> Any:
     return f32(byte) * f32(byte) * f32(1 / 255**2)
 
 
-@njit(inline="always", **_SIMD)
+@njit(inline="always", fastmath=_SIMD, error_model="numpy")
 def _reach(term: Any, dl: Any, da: Any, db: Any) -> Any:
     """u = ‖M d‖² for an offset d from a region's centre; 1 at its edge."""
     along_l = term.l * dl
@@ -81,16 +81,19 @@ def _reach(term: Any, dl: Any, da: Any, db: Any) -> Any:
     return along_l * along_l + along_c * along_c + along_h * along_h
 
 
-@njit(**_SIMD)
+@njit(fastmath=_SIMD, error_model="numpy")
 def _is_own(term: Any, dl: Any, da: Any, db: Any, rivals: int) -> Any:
-    """1, or 0 for an offset that is nearer to one of the first `rivals` other regions."""
+    """1, or 0 for an offset that is nearer to one of the first `rivals` other regions.
+
+    Left for LLVM to inline: when numba does, the caller's loop is no longer one vector operation.
+    """
     own = True
     for k in range(rivals):
         own &= term.rivals[0, k] * dl + term.rivals[1, k] * da + term.rivals[2, k] * db < 1
     return f32(own)
 
 
-@njit(inline="always", **_SIMD)
+@njit(inline="always", fastmath=_SIMD, error_model="numpy")
 def _gather(palettes: Bytes, row: Any, term: Any, rivals: int) -> Any:
     """How much of a region a palette has, and the offset of that colour from the centre.
 
@@ -114,7 +117,7 @@ def _gather(palettes: Bytes, row: Any, term: Any, rivals: int) -> Any:
     return amount, sum_l * scale, sum_a * scale, sum_b * scale
 
 
-@njit(inline="always", **_SIMD)
+@njit(inline="always", fastmath=_SIMD, error_model="numpy")
 def _amount_cost(term: Any, amount: Any) -> Any:
     """Least at the wanted amount. Too much costs only for a share, as much as too little."""
     if term.is_share:
@@ -125,7 +128,7 @@ def _amount_cost(term: Any, amount: Any) -> Any:
     return cost + f32(ABSENT) * f32(amount < term.least)
 
 
-@njit(inline="always", **_SIMD)
+@njit(inline="always", fastmath=_SIMD, error_model="numpy")
 def _region_cost(palettes: Bytes, row: Any, term: Any) -> Any:
     """The cost of the amount, plus exactness × the radii from the centre to the mean colour."""
     amount, dl, da, db = _gather(palettes, row, term, RIVALS)
@@ -133,7 +136,7 @@ def _region_cost(palettes: Bytes, row: Any, term: Any) -> Any:
     return _amount_cost(term, amount) + term.exactness * np.sqrt(reach)
 
 
-@njit(cache=True, **_SIMD)
+@njit(cache=True, fastmath=_SIMD, error_model="numpy")
 def measure_regions(palettes: Bytes, terms: NDArray[Any], found: Floats) -> None:
     """Fill (terms, 4) with what `_gather` finds in the first palette."""
     for t in range(len(terms)):
@@ -151,7 +154,7 @@ def _keep(alive: Any, spent: Floats, ahead: Floats, count: Any, to_beat: Any) ->
     return kept
 
 
-@njit(nogil=True, cache=True, **_SIMD)
+@njit(nogil=True, cache=True, fastmath=_SIMD, error_model="numpy")
 def scan_colours(
     shares: Bytes,
     palettes: Bytes,

@@ -72,12 +72,10 @@ def rank_similar(
     if len(examples) == 1:
         leads[:1] = True  # the nearest of all may be a rougher copy
 
+    middle = head
     if similarity.relevance:
-        middle = -similarity.relevance(
-            pool / similarity.length, examples / similarity.length, len(liked)
-        )
-    else:
-        middle = head
+        unit = np.float32(1 / similarity.length)
+        middle = -similarity.relevance(pool * unit, examples * unit, len(liked))
     differs = ~_is_among(candidates, rows[:POOL], like)
     rows[:POOL] = rows[np.lexsort((differs, np.where(leads, head, middle), trails, ~leads))]
     head.sort()

@@ -4,7 +4,7 @@ import numpy as np
 
 from huemap_core.features import compute_features
 from huemap_core.retrieval.candidates import Candidates
-from huemap_core.retrieval.colour_search import rank_colours
+from huemap_core.retrieval.colour_search import palette_of, rank_colours
 from huemap_core.retrieval.colour_text import parse_colours
 from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
 
@@ -17,3 +17,4 @@ def warm_up() -> None:
     for by in SIMILARITIES:
         rank_similar(candidates, by, [example], [], 1)
     rank_colours(candidates, parse_colours("teal"), 1)
+    palette_of(example)
