@@ -21,6 +21,7 @@ from huemap_core.imaging import Reading, open_preview, read_pixels
 from huemap_daemon.catalog import files, folders, work
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.fingerprint import fingerprint_at, stat_of
+from huemap_daemon.layouts import FIRST_STAGE
 from huemap_daemon.library import Library
 from huemap_daemon.paths import as_folder
 from huemap_daemon.scanning.mounts import MountTable, mount_of
@@ -84,11 +85,19 @@ def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, Sight]]
     return list(zip(made, (sight for batch in batches for sight in batch), strict=True))
 
 
+def skip_later_stages(library: Library) -> None:
+    """They have benchmarks of their own."""
+    with library.edit() as db:
+        db.execute("DELETE FROM backlog WHERE stage != ?", [FIRST_STAGE])
+    library.tidy()
+
+
 def build(data: Path, target: Path, photos: int) -> Path:
     """Returns the home; one that is there already is reused."""
     home, root = target / "home", target / "photos"
     places = Places.under(home)
     if places.config_file.exists():
+        skip_later_stages(Library(places.cache, on_damage=lambda: None))
         return home
     root.mkdir(parents=True)
     top = as_folder(os.fsencode(root))
@@ -105,9 +114,7 @@ def build(data: Path, target: Path, photos: int) -> Path:
                     stat = stat_of(path.stat())
                     photo = files.arrive(db, folder, os.fsencode(path.name), stat, b"")
                     work.record_sight(db, PhotoTask(photo, os.fsencode(path), stat), sight)
-                # The later stages have benchmarks of their own.
-                db.execute("DELETE FROM backlog")
-    library.tidy()
+    skip_later_stages(library)
     ConfigFile(places.config_file).change_roots(add=[top], drop=lambda _: False)
     return home
 

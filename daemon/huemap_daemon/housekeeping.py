@@ -39,7 +39,7 @@ class Housekeeper:
             if self._roots.scanning:
                 return
             self._follow()
-            at_rest = self._indexer.paused or not self._library.snapshot.unfinished
+            at_rest = self._indexer.paused or not self._library.snapshot.reading
             quiet = at_rest and now - self._changed_at > GRACE_SECONDS
             if quiet or now - self._rested_at > LONGEST_GRACE_SECONDS:
                 self._purge()

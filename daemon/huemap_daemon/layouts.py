@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import FEATURES, Feature, compute_features
+from huemap_core.features.regions import REGION_FEATURES
 from huemap_daemon.database import UnusableError
 
 # Its features are computed as soon as a picture is read; later stages work from the preview.
 FIRST_STAGE = "features"
-FEATURE_STAGES: Mapping[str, Sequence[Feature]] = {FIRST_STAGE: FEATURES}
+REGIONS = "regions"
+FEATURE_STAGES: Mapping[str, Sequence[Feature]] = {FIRST_STAGE: FEATURES, REGIONS: REGION_FEATURES}
 
 Vectors = Mapping[str, NDArray[Any]]
 

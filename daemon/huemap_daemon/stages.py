@@ -1,5 +1,6 @@
 """The stages of indexing, cheapest first: where each finds its work, and what it stores."""
 
+import logging
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from huemap_daemon.database import Database
 from huemap_daemon.layouts import FEATURE_STAGES, compute_records
 from huemap_daemon.workers import tasks
 from huemap_daemon.workers.jobs import Failure, Job
+
+log = logging.getLogger(__name__)
 
 
 class Stage(NamedTuple):
@@ -30,6 +33,8 @@ def _store_sight(db: Database, task: tasks.PhotoTask, outcome: tasks.Sight | Fai
 
 
 def _store_features(stage: str, db: Database, task: tasks.PreviewTask, outcome: object) -> None:
+    if isinstance(outcome, Failure):
+        log.error("the %s stage failed on a picture: %s", stage, outcome.reason)
     pictures.record_features(db, stage, task, outcome if isinstance(outcome, bytes) else None)
 
 

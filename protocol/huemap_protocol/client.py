@@ -104,16 +104,20 @@ class Client:
         like: Paths,
         *,
         unlike: Paths = (),
-        by: str = "look",
+        by: str | None = None,
         limit: int = DEFAULT_LIMIT,
         min_score: float = 0.0,
+        strict: bool = False,
+        varied: bool = False,
         within: AnyPath | None = None,
         after: Moment = None,
         before: Moment = None,
     ) -> replies.Matches:
         scope = scope_of(within, after, before)
         return self.ask(
-            requests.Similar(_uris(like), _uris(unlike), by, limit, 0, min_score, scope)
+            requests.Similar(
+                _uris(like), _uris(unlike), by, limit, 0, min_score, scope, strict, varied
+            )
         )
 
     def search(
@@ -122,11 +126,13 @@ class Client:
         *,
         limit: int = DEFAULT_LIMIT,
         min_score: float = 0.0,
+        varied: bool = False,
         within: AnyPath | None = None,
         after: Moment = None,
         before: Moment = None,
     ) -> replies.Matches:
-        return self.ask(requests.Search(text, limit, 0, min_score, scope_of(within, after, before)))
+        scope = scope_of(within, after, before)
+        return self.ask(requests.Search(text, limit, 0, min_score, scope, varied))
 
     def describe(self, photo: AnyPath) -> replies.Details:
         return self.ask(requests.Describe(uri_of(photo)))

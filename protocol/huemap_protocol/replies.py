@@ -88,6 +88,8 @@ class Details(Struct):
     offline: bool = False
     keywords: list[str] = []
     companion_uris: list[str] = []
+    # If asked for: a grid over the picture, true where a block is taken for a man-made object.
+    objects: list[list[bool]] | None = None
 
 
 class Root(Located):

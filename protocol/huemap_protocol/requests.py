@@ -79,11 +79,16 @@ class Skipped(Request[replies.SkippedFiles]):
 class Similar(Request[replies.Matches]):
     like: Some
     unlike: list[str] = []
-    by: str = "look"
+    # By default by look, blended with the subject if that is enabled.
+    by: str | None = None
     limit: Positive = DEFAULT_LIMIT
     offset: Count = 0
     min_score: float = 0.0
     scope: Scope = field(default_factory=Scope)
+    # Only what passes the thresholds of the search by layout, scenery or objects.
+    strict: bool = False
+    # One frame of each burst before a second of any.
+    varied: bool = False
 
 
 class Search(Request[replies.Matches]):
@@ -92,6 +97,7 @@ class Search(Request[replies.Matches]):
     offset: Count = 0
     min_score: float = 0.0
     scope: Scope = field(default_factory=Scope)
+    varied: bool = False
 
 
 class Describe(Request[replies.Details]):
@@ -99,6 +105,7 @@ class Describe(Request[replies.Details]):
 
     photo: str
     keep: bool = False
+    objects: bool = False
 
 
 class Upload(Request[replies.Details]):

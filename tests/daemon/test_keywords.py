@@ -154,3 +154,16 @@ def test_a_damaged_or_newer_user_database_is_named_and_left_alone(home, client, 
     assert file.read_bytes() == harmed
     file.write_bytes(sound)
     assert words(client) == ["mine"] and client.status().warnings == []
+
+
+def test_keywords_count_in_a_search_by_scenery(home, client):
+    picture = scene(1)
+    query, *_ = (
+        save(picture.rotate(turn / 4, fillcolor="grey"), home.photos / f"{turn}.jpg")
+        for turn in range(3)
+    )
+    client.index(home.photos)
+    first, second = paths(client.similar(query, by="scenery"))
+    client.tag("Places/Rome", [query, second])
+    client.tag("cat", first)
+    assert paths(client.similar(query, by="scenery")) == [second, first]

@@ -71,7 +71,7 @@ def test_counter_examples_push_their_like_down(photos, client):
     like = [photos / "2020" / "red.jpg", photos / "2020" / "orange.jpg"]
     unlike = [photos / year / "orange.jpg" for year in ("2021", "2022")]
     matches = client.similar(like, unlike=unlike)
-    assert names(matches[:4]) == ["red.jpg"] * 4
+    assert names(matches[:4]).count("red.jpg") > names(client.similar(like)[:4]).count("red.jpg")
     assert not {*map(str, like + unlike)} & {*paths(matches)}
 
 
@@ -106,6 +106,20 @@ def test_min_score_cuts_the_list_and_pages_continue_it(photos, client):
     assert list(page) == whole[5:10]
 
 
+@pytest.mark.parametrize("by", ["layout", "scenery", "objects"])
+def test_the_refractory_map_answers_for_any_picture(photos, client, tmp_path, by):
+    original = photos / "2022" / "blue.jpg"
+    Image.open(original).resize((300, 225)).save(tmp_path / "outside.jpg")
+    best, strict = (
+        client.similar(tmp_path / "outside.jpg", by=by, strict=s) for s in (False, True)
+    )
+    assert best[0].path == strict[0].path == str(original)
+    assert len(strict) < len(best) == 20
+    assert str(original) not in paths(client.similar(original, by=by))
+    grid = client.ask(requests.Describe(best[0].id, objects=True)).objects
+    assert {type(block) for row in grid for block in row} == {bool}
+
+
 def test_ids_give_previews_renderings_and_details(photos, client):
     match = client.search("red")[0]
     preview, unknown = client.ask(requests.Previews([match.id, "000000-1"])).frames
@@ -133,6 +147,7 @@ def test_an_upload_is_an_example_and_not_a_photo(client):
         (lambda c, p: c.similar("/dev/zero"), "not an ordinary file"),
         (lambda c, p: c.similar(p / "2020" / "red.jpg", by="smell"), "only by look, colour"),
         (lambda c, p: c.similar([__file__] * (limits.EXAMPLES + 1)), "200 examples"),
+        (lambda c, p: c.similar(p / "2020" / "red.jpg", strict=True), "can be strict"),
         (lambda c, p: c.search("tael"), "teal"),
         (lambda c, p: c.search(""), "colour"),
         (lambda c, p: c.search("80% red 40% blue"), "100%"),

@@ -105,3 +105,20 @@ def test_a_real_raw_pairs_with_its_jpeg(home, client, photo_sets, raw):
     jpeg = shot(1, negative.with_suffix(".jpg"))
     client.index(home.photos)
     assert {match.path for match in client.everything().values()} == {jpeg}
+
+
+def test_varied_shows_each_burst_before_repeating_one(home, client):
+    for burst in range(4):
+        wide = scene(burst, size=(330, 240))
+        wide.paste(TEAL, (0, 0, 330, 60 + 20 * burst))
+        for frame in range(6):
+            save(wide.crop((frame, 0, frame + 320, 240)), home.photos / str(burst) / f"{frame}.jpg")
+    client.index(home.photos)
+
+    def bursts(matches):
+        return len({os.path.dirname(path) for path in paths(matches)})
+
+    query = home.photos / "0" / "0.jpg"
+    assert bursts(client.similar(query, limit=4)) == 1
+    assert bursts(client.similar(query, limit=4, varied=True)) == 4
+    assert bursts(client.search("teal", limit=4, varied=True)) == 4

@@ -116,3 +116,11 @@ def only_in_files(db: Database, photo: int) -> list[str]:
         [photo],
     )
     return [keyword for (keyword,) in rows]
+
+
+def of_pictures(db: Database) -> tuple[str, dict[int, str]]:
+    """Each picture and keyword that go together, as one list of numbers; and the keywords."""
+    (numbers,) = db.execute(
+        f"SELECT group_concat(shown.picture || ',' || keyword) {_TAGGED}"
+    ).fetchone()
+    return str(numbers or ""), dict(db.execute("SELECT id, keyword FROM keywords"))

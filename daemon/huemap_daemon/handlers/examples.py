@@ -1,7 +1,8 @@
 """The picture that a request refers to, whether it is in the library or not."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from huemap_core import imaging
@@ -13,7 +14,7 @@ from huemap_daemon.catalog.states import State
 from huemap_daemon.fingerprint import stat_of
 from huemap_daemon.handlers import references
 from huemap_daemon.index import Snapshot, Table
-from huemap_daemon.layouts import FIRST_STAGE, Layout, Vectors, compute_records
+from huemap_daemon.layouts import FIRST_STAGE, Layout, Vectors
 from huemap_daemon.services import Services
 from huemap_daemon.workers import tasks
 from huemap_daemon.workers.jobs import Failure, Job, Result, Task
@@ -34,12 +35,25 @@ class Example(NamedTuple):
         row = snapshot.row_of(self.photo.picture) if self.photo else None
         return row if row is not None and table.present[row] else None
 
-    def vectors(self, snapshot: Snapshot, table: Table, stage: str = FIRST_STAGE) -> Vectors:
-        """From the table if it has them; else as today's features make them."""
-        if (row := self.row_in(snapshot, table)) is not None:
-            return table.vectors(row)
-        (record,) = compute_records(stage, [imaging.open_preview(self.preview)])
-        return Layout.current(stage).vectors(record)
+
+def vectors_of(services: Services, example: Example, snapshot: Snapshot, table: Table) -> Vectors:
+    """From the table if it has them; else as today's features make them."""
+    if (row := example.row_in(snapshot, table)) is not None:
+        return table.vectors(row)
+    compute = partial(tasks.record_of, table.stage)
+    if table.stage == FIRST_STAGE:
+        record = compute(example.preview)
+    else:
+        record = in_foreground(services, compute, example.preview, "the picture")
+    return Layout.current(table.stage).vectors(record)
+
+
+def table_for(examples: Iterable[Example], snapshot: Snapshot, stage: str) -> Table:
+    """During an upgrade the old features cover the library, but cannot be computed any more."""
+    serving = snapshot.serving(stage)
+    if all(example.row_in(snapshot, serving) is not None for example in examples):
+        return serving
+    return snapshot.tables[stage]
 
 
 def resolve(services: Services, reference: str) -> Example:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from huemap_core.features.regions import object_blocks
 from huemap_core.retrieval import palette_of
 from huemap_daemon import paths
 from huemap_daemon.catalog import examples as kept
@@ -9,14 +10,20 @@ from huemap_daemon.catalog import keywords, photos, pictures
 from huemap_daemon.dates import iso_date
 from huemap_daemon.handlers import examples, references
 from huemap_daemon.handlers.examples import Example
-from huemap_daemon.layouts import FIRST_STAGE
+from huemap_daemon.layouts import FIRST_STAGE, REGIONS
 from huemap_daemon.services import Services
 from huemap_daemon.workers import tasks
 from huemap_protocol import Details, HuemapError, limits, replies, requests, uri_of
 
 
 def describe(services: Services, request: requests.Describe) -> Details:
-    return _details(services, examples.resolve(services, request.photo), request.keep)
+    example = examples.resolve(services, request.photo)
+    details = _details(services, example, request.keep)
+    if request.objects:
+        snapshot = services.library.snapshot
+        regions = examples.vectors_of(services, example, snapshot, snapshot.tables[REGIONS])
+        details.objects = object_blocks(regions).tolist()
+    return details
 
 
 def upload(services: Services, request: requests.Upload) -> Details:
@@ -53,7 +60,7 @@ def render(services: Services, request: requests.Render) -> replies.Images:
 def _details(services: Services, example: Example, keep: bool) -> Details:
     library, digest = services.library, pictures.hash_of(example.preview)
     snapshot = library.snapshot
-    vectors = example.vectors(snapshot, snapshot.tables[FIRST_STAGE])
+    vectors = examples.vectors_of(services, example, snapshot, snapshot.tables[FIRST_STAGE])
     palette = [replies.Swatch(*swatch) for swatch in palette_of(vectors)]
     details = Details(
         references.outside_id(digest), digest.hex(), example.width, example.height, palette

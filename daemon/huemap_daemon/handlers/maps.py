@@ -37,9 +37,9 @@ class _View:
         limits.check(limit, limits.RESULTS, "results")
         with _range_errors():
             rows = som.node_rows(self.map, node, self.allowed, self.snapshot.ties)
-        scores = np.round(np.linspace(1, 0, len(rows), endpoint=False), 4)
+        scores = np.linspace(1, 0, len(rows), endpoint=False)
         page = slice(offset, offset + limit)
-        return self.selection.matches(rows[page], scores[page].tolist())
+        return self.selection.matches(rows[page], scores[page])
 
 
 @contextmanager
@@ -96,7 +96,7 @@ def node_photos(services: Services, request: requests.NodePhotos) -> Matches:
 def at(services: Services, request: requests.MapAt) -> replies.MapPlace:
     example = examples.resolve(services, request.photo)
     view = _View(services, request.by, request.scope)
-    vectors = example.vectors(view.snapshot, view.snapshot.serving())
+    vectors = examples.vectors_of(services, example, view.snapshot, view.snapshot.serving())
     counts = som.locate(view.map, {name: row[None] for name, row in vectors.items()}, view.allowed)
     if request.level is None:
         chosen = som.best_filled(counts, request.limit)

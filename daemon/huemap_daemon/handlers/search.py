@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from huemap_core.retrieval import ColourError, ColourQuery, Ranking, parse_colours, rank_colours
 from huemap_daemon.catalog import keywords
 from huemap_daemon.handlers.selection import Selection, depth_of, require_folders
-from huemap_daemon.index.snapshot import find_rows
 from huemap_daemon.services import Services
 from huemap_protocol import HuemapError, Matches, limits, requests
 
@@ -38,7 +37,7 @@ def search(services: Services, request: requests.Search) -> Matches:
     selection = Selection(services, request.scope)
     selection.terms = {term for reading in readings for term in reading.terms}
     rankings = [_rank(services, selection, reading, depth) for reading in readings]
-    return selection.answer(_interleave(rankings, depth), request.offset, request.min_score)
+    return selection.answer(_interleave(rankings, depth), request)
 
 
 def _readings(services: Services, text: str) -> list[Reading]:
@@ -108,10 +107,9 @@ def _rank(services: Services, selection: Selection, reading: Reading, depth: int
 def _dates_of_tagged(services: Services, selection: Selection, term: str) -> NDArray[np.int64]:
     """For each row, the latest date of a photo that the term finds."""
     with services.library.read() as db:
-        found = np.fromstring(keywords.pictures_with(db, term), np.int64, sep=",").reshape(-1, 2)
-    rows = find_rows(selection.snapshot.ids, found[:, 0])
+        rows, found = selection.snapshot.rows_with_values(keywords.pictures_with(db, term))
     dates = np.full(len(selection.snapshot.ids), _NO_DATE)
-    np.maximum.at(dates, rows[rows >= 0], found[rows >= 0, 1])
+    np.maximum.at(dates, rows, found)
     return dates
 
 

@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from huemap_core.retrieval import Candidates, Ranking
+from huemap_core.retrieval.refractory import varied_depth, vary
 from huemap_daemon import paths
 from huemap_daemon.catalog import keywords, photos, tallies
 from huemap_daemon.catalog.photos import Filter, Photo
 from huemap_daemon.dates import parse_moment
 from huemap_daemon.handlers import references
+from huemap_daemon.handlers.examples import Example
 from huemap_daemon.index import Snapshot, Table
 from huemap_daemon.index.snapshot import find_rows
 from huemap_daemon.layouts import FIRST_STAGE
@@ -22,10 +24,14 @@ from huemap_protocol import HuemapError, Match, Matches, Scope, limits, requests
 Mask = NDArray[np.bool_]
 
 
-def depth_of(request: requests.Similar | requests.Search) -> int:
-    """How far down the ranking a request reaches."""
-    limits.check(request.offset + request.limit, limits.RESULTS, "results")
-    return request.offset + request.limit
+Query = requests.Similar | requests.Search
+
+
+def depth_of(query: Query) -> int:
+    """How far down the ranking a query reaches."""
+    depth = query.offset + query.limit
+    limits.check(depth, limits.RESULTS, "results")
+    return varied_depth(depth) if query.varied else depth
 
 
 def require_folders(services: Services) -> None:
@@ -34,6 +40,10 @@ def require_folders(services: Services) -> None:
     if not services.roots.keepers:
         services.config_file.require_sound()
         raise HuemapError("no-folders", "the library is empty; add a folder with `huemap add DIR`")
+
+
+def _rounded(scores: ArrayLike) -> NDArray[np.float64]:
+    return np.round(np.asarray(scores, np.float64), 4)
 
 
 class Selection:
@@ -57,21 +67,35 @@ class Selection:
     def complete(self, stage: str = FIRST_STAGE) -> bool:
         return not self._scanning and stage not in self.snapshot.unfinished
 
+    def leave_out(self, like: Sequence[Example], unlike: Sequence[Example] = ()) -> None:
+        """An example is never its own match, but a copy of it is; a counter-example's is not."""
+        selves = [photo for example in (*like, *unlike) for photo in example.selves]
+        self.hidden |= {photo.id for photo in selves}
+        rejected = {example.photo.picture for example in unlike if example.photo}
+        rows = find_rows(self.snapshot.ids, sorted({photo.picture for photo in selves}))
+        rows = rows[rows >= 0]
+        self.allowed = self.allowed.copy()
+        for row, copies in zip(rows, self.photos_of(rows), strict=True):
+            shown = any(self.filter.admits(c) and c.partner not in self.hidden for c in copies)
+            if not shown or self.snapshot.ids[row] in rejected:
+                self.allowed[row] = False
+
     def candidates(self, table: Table, among: Mask | None = None) -> Candidates:
         allowed = self.allowed & table.present
         if among is not None:
             allowed &= among
         return Candidates(table.columns, allowed, self.snapshot.ties)
 
-    def answer(
-        self, ranking: Ranking, offset: int, min_score: float, stage: str = FIRST_STAGE
-    ) -> Matches:
-        scores = np.round(ranking.scores.astype(float), 4)
-        page = slice(offset, int(np.count_nonzero(scores >= min_score)))
-        found = self.matches(ranking.rows[page], scores[page].tolist())
+    def answer(self, ranking: Ranking, query: Query, stage: str = FIRST_STAGE) -> Matches:
+        good = np.count_nonzero(_rounded(ranking.scores) >= query.min_score)
+        ranking = Ranking(ranking.rows[:good], ranking.scores[:good])
+        if query.varied:
+            looks = self.snapshot.serving().columns["look"]
+            ranking = vary(ranking, looks, query.offset + query.limit)
+        found = self.matches(ranking.rows[query.offset :], ranking.scores[query.offset :])
         return Matches(found, self.complete(stage), self._notice(stage))
 
-    def matches(self, rows: NDArray[np.int64], scores: Sequence[float]) -> list[Match]:
+    def matches(self, rows: NDArray[np.int64], scores: ArrayLike) -> list[Match]:
         groups = self.photos_of(rows)
         with self._library.read() as db:
             raws = defaultdict(list)
@@ -79,7 +103,7 @@ class Selection:
                 raws[raw.partner].append(raw)
         return [
             self._match(group, [raw for photo in group for raw in raws.get(photo.id, ())], score)
-            for group, score in zip(groups, scores, strict=True)
+            for group, score in zip(groups, _rounded(scores).tolist(), strict=True)
             if group
         ]
 

@@ -1,56 +1,93 @@
-"""Search by example."""
+"""Search by example, in each of the ways that pictures can be alike."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
-from huemap_core.retrieval import SIMILARITIES, rank_similar
+from huemap_core.retrieval import SIMILARITIES, Candidates, Ranking, rank_similar
+from huemap_core.retrieval.refractory import REQUESTS, KeywordSets, rank_refractory
+from huemap_daemon.catalog import keywords
 from huemap_daemon.handlers import examples
 from huemap_daemon.handlers.examples import Example
-from huemap_daemon.handlers.selection import Mask, Selection, depth_of, require_folders
-from huemap_daemon.index.snapshot import find_rows
-from huemap_daemon.layouts import FIRST_STAGE
+from huemap_daemon.handlers.selection import Selection, depth_of, require_folders
+from huemap_daemon.index import Snapshot
+from huemap_daemon.layouts import FIRST_STAGE, REGIONS, Vectors
 from huemap_daemon.services import Services
 from huemap_protocol import HuemapError, Matches, limits, requests
 
 
-def similar(services: Services, request: requests.Similar) -> Matches:
-    depth = depth_of(request)
-    limits.check(len(request.like) + len(request.unlike), limits.EXAMPLES, "examples")
-    by = request.by.replace("color", "colour")
-    if by not in SIMILARITIES:
-        raise HuemapError(
-            "bad-request", f"cannot compare by {by!r}, only by {', '.join(SIMILARITIES)}"
+class _Question(NamedTuple):
+    services: Services
+    request: requests.Similar
+    selection: Selection
+    like: list[Example]
+    unlike: list[Example]
+
+    def in_features_of(self, stage: str) -> tuple[Candidates, list[Vectors], list[Vectors]]:
+        snapshot = self.selection.snapshot
+        table = examples.table_for(self.like + self.unlike, snapshot, stage)
+        like, unlike = (
+            [examples.vectors_of(self.services, example, snapshot, table) for example in side]
+            for side in (self.like, self.unlike)
         )
+        return self.selection.candidates(table), like, unlike
+
+
+class _Way(NamedTuple):
+    # The last stage that it needs.
+    stage: str
+    rank: Callable[[_Question, int], Ranking]
+
+
+def _by_nearness(by: str, question: _Question, depth: int) -> Ranking:
+    candidates, like, unlike = question.in_features_of(FIRST_STAGE)
+    return rank_similar(candidates, by, like, unlike, depth)
+
+
+def _by_refractory_map(by: str, question: _Question, depth: int) -> Ranking:
+    candidates, like, unlike = question.in_features_of(REGIONS)
+    services, snapshot = question.services, question.selection.snapshot
+    with services.library.read() as db:
+        photos = [example.photo.id for example in question.like if example.photo]
+        asked = [keyword for keyword, _ in keywords.counts(db, photos)]
+    words = None
+    if asked:
+        words = snapshot.remember("keywords", partial(_keyword_sets, services, snapshot))
+    asking = words.asking(asked) if words else None
+    return rank_refractory(candidates, by, like, unlike, asking, depth, question.request.strict)
+
+
+def _keyword_sets(services: Services, snapshot: Snapshot) -> KeywordSets:
+    with services.library.read() as db:
+        numbers, texts = keywords.of_pictures(db)
+    rows, ids = snapshot.rows_with_values(numbers)
+    return KeywordSets.of(rows, ids, texts)
+
+
+_WAYS = {
+    **{by: _Way(FIRST_STAGE, partial(_by_nearness, by)) for by in SIMILARITIES},
+    **{by: _Way(REGIONS, partial(_by_refractory_map, by)) for by in REQUESTS},
+}
+
+
+def similar(services: Services, request: requests.Similar) -> Matches:
+    depth, way = depth_of(request), _way_of(request)
+    limits.check(len(request.like) + len(request.unlike), limits.EXAMPLES, "examples")
     like, unlike = (
         [examples.resolve(services, reference) for reference in dict.fromkeys(references)]
         for references in (request.like, request.unlike)
     )
     require_folders(services)
     selection = Selection(services, request.scope)
-    snapshot = selection.snapshot
-    table = snapshot.serving()
-    # The features that are on their way out can no longer be computed for a new picture.
-    if any(example.row_in(snapshot, table) is None for example in like + unlike):
-        table = snapshot.tables[FIRST_STAGE]
-    candidates = selection.candidates(table)
-    leave_out(selection, candidates.allowed, like, unlike)
-    wanted, unwanted = ([each.vectors(snapshot, table) for each in side] for side in (like, unlike))
-    ranking = rank_similar(candidates, by, wanted, unwanted, depth)
-    return selection.answer(ranking, request.offset, request.min_score)
+    selection.leave_out(like, unlike)
+    ranking = way.rank(_Question(services, request, selection, like, unlike), depth)
+    return selection.answer(ranking, request, way.stage)
 
 
-def leave_out(
-    selection: Selection, allowed: Mask, like: list[Example], unlike: list[Example]
-) -> None:
-    """An example is never its own match, but a copy of it is; a counter-example's copy is not."""
-    selves = [photo for example in like + unlike for photo in example.selves]
-    selves += [example.photo for example in like + unlike if example.photo]
-    selection.hidden |= {photo.id for photo in selves}
-    rejected = {example.photo.picture for example in unlike if example.photo}
-    rows = find_rows(selection.snapshot.ids, np.unique([0, *(photo.picture for photo in selves)]))
-    rows = rows[rows >= 0]
-    for row, copies in zip(rows, selection.photos_of(rows), strict=True):
-        shown = any(
-            selection.filter.admits(c) and c.partner not in selection.hidden for c in copies
-        )
-        if not shown or selection.snapshot.ids[row] in rejected:
-            allowed[row] = False
+def _way_of(request: requests.Similar) -> _Way:
+    by = (request.by or "look").replace("color", "colour")
+    if by not in _WAYS:
+        raise HuemapError("bad-request", f"cannot compare by {by!r}, only by {', '.join(_WAYS)}")
+    if request.strict and by not in REQUESTS:
+        raise HuemapError("bad-request", f"only a search by {', '.join(REQUESTS)} can be strict")
+    return _WAYS[by]

@@ -121,4 +121,4 @@ def _standing_in(old: Table, new: Table) -> Table:
         if (was := old.columns.get(name)) is not None
         and (was.dtype, was.shape) == (column.dtype, column.shape)
     }
-    return Table({**new.columns, **fitting}, old.versions, old.present)
+    return old._replace(columns={**new.columns, **fitting})

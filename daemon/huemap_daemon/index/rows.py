@@ -32,7 +32,7 @@ class Rows:
     def table(self, layout: int) -> Table:
         versions = self.layouts[layout].versions
         columns = {name: self.arrays[f"{layout}.{name}"] for name in versions}
-        return Table(columns, versions, self.arrays[f"{layout}"])
+        return Table(self.layouts[layout].stage, columns, versions, self.arrays[f"{layout}"])
 
     def copy(self, db: Database, ids: list[int]) -> None:
         """Make the rows of these pictures, in ascending order, what the catalog says."""

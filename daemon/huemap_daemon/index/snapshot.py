@@ -17,6 +17,7 @@ _MOST_REMEMBERED = 32
 class Table(NamedTuple):
     """One stage's features by name, and the rows that have them."""
 
+    stage: str
     columns: Mapping[str, NDArray[Any]]
     versions: Mapping[str, int]
     present: NDArray[np.bool_]
@@ -46,9 +47,20 @@ class Snapshot:
             value = self._remembered[key] = compute()
         return value
 
+    @property
+    def reading(self) -> bool:
+        """Whether pictures are still arriving, or their first features changing."""
+        return FIRST_STAGE in self.unfinished
+
     def serving(self, stage: str = FIRST_STAGE) -> Table:
         """The table that covers the library."""
         return self.outgoing.get(stage) or self.tables[stage]
+
+    def rows_with_values(self, pairs: str) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+        """From the catalog's text "picture,value,picture,value,…", for the pictures with rows."""
+        pictures, values = np.fromstring(pairs, np.int64, sep=",").reshape(-1, 2).T
+        rows = find_rows(self.ids, pictures)
+        return rows[rows >= 0], values[rows >= 0]
 
     def row_of(self, picture: int) -> int | None:
         (row,) = find_rows(self.ids, [picture])

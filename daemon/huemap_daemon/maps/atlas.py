@@ -50,7 +50,7 @@ class Atlas:
         with self._training:
             before, snapshot = self._placed()
             table = snapshot.serving()
-            live, indexing = snapshot.live & table.present, bool(snapshot.unfinished)
+            live, indexing = snapshot.live & table.present, snapshot.reading
             after = som.adapt(before, table.columns, live, snapshot.ties, indexing=indexing)
             if after is not before:
                 sheet = self._sheet_of(after, snapshot)

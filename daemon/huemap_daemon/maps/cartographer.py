@@ -5,6 +5,8 @@ import threading
 import time
 from pathlib import Path
 
+import numpy as np
+
 from huemap_core.som import MAPS
 from huemap_daemon.catalog import tallies
 from huemap_daemon.index import Snapshot
@@ -17,8 +19,10 @@ PAUSE_WHILE_INDEXING_SECONDS = 2.0
 log = logging.getLogger(__name__)
 
 
-def _state_of(snapshot: Snapshot) -> tuple[int, bool]:
-    return snapshot.sequence, bool(snapshot.unfinished)
+def _state_of(snapshot: Snapshot) -> object:
+    """Changes with the pictures that the maps show, but not with the work of later stages."""
+    versions = snapshot.serving().versions
+    return snapshot.ids[-1:].tolist(), np.count_nonzero(snapshot.live), snapshot.reading, versions
 
 
 class Cartographer:
@@ -27,7 +31,7 @@ class Cartographer:
         self._atlases = {by: Atlas(by, library, folder) for by in MAPS}
         self._changed = threading.Event()
         self._hurried = threading.Event()
-        self._adapted_to: tuple[int, bool] | None = None
+        self._adapted_to: object = None
         self._in_demand = False
         library.on_change(self._note_change)
         self._note_change()
@@ -47,7 +51,7 @@ class Cartographer:
 
     def _note_change(self) -> None:
         self._changed.set()
-        if not self._library.snapshot.unfinished:
+        if not self._library.snapshot.reading:
             self._hurried.set()
 
     def _keep_adapting(self) -> None:

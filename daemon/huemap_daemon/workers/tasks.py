@@ -86,6 +86,10 @@ def opened_preview(task: PreviewTask) -> NDArray[np.uint8]:
     return imaging.open_preview(task.preview)
 
 
+def record_of(stage: str, preview: bytes) -> bytes:
+    return compute_records(stage, [imaging.open_preview(preview)])[0]
+
+
 def rendered(task: tuple[bytes, int | None]) -> bytes:
     path, long_side = task
     with _open_regular(path) as file:

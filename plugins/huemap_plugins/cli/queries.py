@@ -10,6 +10,7 @@ from huemap_plugins.cli.results import (
     mention_gallery,
     min_score_option,
     print_matches,
+    varied_option,
 )
 from huemap_plugins.cli.terminal import connected, print_json, say
 from huemap_protocol import Client, requests, uri_of
@@ -19,16 +20,22 @@ from huemap_protocol import Client, requests, uri_of
 @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 @click.option(
     "--by",
-    type=click.Choice(["look", "colour"]),
-    default="look",
-    show_default=True,
-    help="What is to be alike.",
+    type=click.Choice(["look", "colour", "layout", "scenery", "objects"]),
+    help="What is to be alike.  [default: look]",
 )
 @click.option("--unlike", multiple=True, type=PATH, metavar="FILE", help="A counter-example.")
+@click.option("--strict", is_flag=True, help="By layout, scenery or objects: only close matches.")
+@varied_option
 @min_score_option
 @listing_options
 def similar(
-    files: tuple[str, ...], by: str, unlike: tuple[str, ...], min_score: float, listing: Listing
+    files: tuple[str, ...],
+    by: str | None,
+    unlike: tuple[str, ...],
+    strict: bool,
+    varied: bool,
+    min_score: float,
+    listing: Listing,
 ) -> None:
     """Find photos that look like the given pictures.
 
@@ -39,23 +46,31 @@ def similar(
 
         with Client() as client:
             address = open_similar(
-                client, files, unlike=unlike, by=by, min_score=min_score, scope=listing.scope
+                client,
+                files,
+                unlike=unlike,
+                by=by or "look",
+                min_score=min_score,
+                scope=listing.scope,
             )
         mention_gallery(address)
         return
     like, avoid = ([uri_of(file) for file in side] for side in (files, unlike))
     with connected() as client:
         found = client.ask(
-            requests.Similar(like, avoid, by, listing.limit, 0, min_score, listing.scope)
+            requests.Similar(
+                like, avoid, by, listing.limit, 0, min_score, listing.scope, strict, varied
+            )
         )
     print_matches(listing, found.matches, found.complete, found.notice)
 
 
 @click.command()
 @click.argument("words", nargs=-1, required=True, metavar="TEXT...")
+@varied_option
 @min_score_option
 @listing_options
-def search(words: tuple[str, ...], min_score: float, listing: Listing) -> None:
+def search(words: tuple[str, ...], varied: bool, min_score: float, listing: Listing) -> None:
     """Find photos by colour, by keyword, or by both.
 
     \b
@@ -72,7 +87,7 @@ def search(words: tuple[str, ...], min_score: float, listing: Listing) -> None:
         return
     with connected() as client:
         found = client.ask(
-            requests.Search(" ".join(words), listing.limit, 0, min_score, listing.scope)
+            requests.Search(" ".join(words), listing.limit, 0, min_score, listing.scope, varied)
         )
     print_matches(listing, found.matches, found.complete, found.notice)
 

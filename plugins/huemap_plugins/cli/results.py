@@ -21,6 +21,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 min_score_option = click.option(
     "--min-score", type=click.FloatRange(0, 1), default=0.0, help="Leave out matches below this."
 )
+varied_option = click.option(
+    "--varied", is_flag=True, help="One frame of each burst before a second of any."
+)
 
 
 @dataclass(frozen=True)
