@@ -26,7 +26,7 @@ def main() -> None:
     places = Places.of_user()
     with launch.turn(places):
         record = launch.read_record(places)
-    guard = Guard(create_app(places, record.identity), record)
+    guard = Guard(create_app(record.identity), record)
     watch = (places, guard, idle_seconds)
     threading.Thread(target=_exit_when_unused, args=watch, daemon=True).start()
     config = uvicorn.Config(

@@ -1,28 +1,27 @@
 """The gallery's addresses, below the secret."""
 
 import struct
-from pathlib import Path
 
 import msgspec
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import Response
+from starlette.routing import Route
 
 from huemap_plugins.gallery import desktop, originals, relay
+from huemap_plugins.gallery.assets import Assets
 from huemap_plugins.gallery.pulse import take_pulse
-from huemap_protocol import HuemapError, Places, limits, replies, requests, uri_of
+from huemap_protocol import HuemapError, limits, replies, requests, uri_of
 
-_STATIC = Path(__file__).with_name("static")
 _STATUSES = {"limit": 413, "not-found": 404, "unreachable": 503, "internal": 500, "storage": 500}
 
 
-def create_app(places: Places, identity: str) -> Starlette:
+def create_app(identity: str) -> Starlette:
     def pulse(_: Request) -> Response:
-        return _encoded(take_pulse(places, identity))
+        return _encoded(take_pulse(identity))
 
+    assets = Assets()
     routes = [
         Route("/api/pulse", pulse),
         Route("/api/ask", _ask, methods=["POST"]),
@@ -31,17 +30,13 @@ def create_app(places: Places, identity: str) -> Starlette:
         Route("/api/open/{id}", _open, methods=["POST"]),
         Route("/api/reveal/{id}", _reveal, methods=["POST"]),
         Route("/api/download", _download, methods=["GET", "POST"]),
-        Mount("/static", StaticFiles(directory=_STATIC)),
-        Route("/", _page),
-        Route("/{view}", _page),
+        Route("/static/{edition}/{name:path}", assets.file),
+        Route("/", assets.page),
+        Route("/{view}", assets.page),
     ]
     return Starlette(
         routes=routes, exception_handlers={HuemapError: _failure, ClientDisconnect: _nobody}
     )
-
-
-async def _page(_: Request) -> Response:
-    return FileResponse(_STATIC / "index.html")
 
 
 async def _ask(request: Request) -> Response:

@@ -86,7 +86,7 @@ def display() -> str:
 
 def detach(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
     """Start a program that outlives this one and holds none of its streams."""
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     child = subprocess.Popen(command, start_new_session=True, **streams | options)
     threading.Thread(target=child.wait, daemon=True).start()
     return child

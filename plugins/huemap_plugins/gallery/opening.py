@@ -24,19 +24,24 @@ def open_similar(
     files: Iterable[AnyPath],
     *,
     unlike: Iterable[AnyPath] = (),
-    by: str = "look",
+    by: str | None = None,
+    strict: bool = False,
+    varied: bool = False,
     min_score: float = 0.0,
     scope: Scope = _EVERYTHING,
 ) -> str:
     like, avoid = ([_id_of(client, file) for file in side] for side in (files, unlike))
-    _try(client, requests.Similar(like, avoid, by, limit=1, scope=scope))
-    return _show("similar", scope, like=like, unlike=avoid, by=by, min=min_score)
+    _try(client, requests.Similar(like, avoid, by, limit=1, scope=scope, strict=strict))
+    options = {"by": by, "strict": int(strict), "varied": int(varied), "min": min_score}
+    return _show("similar", scope, like=like, unlike=avoid, **options)
 
 
-def open_search(text: str, *, min_score: float = 0.0, scope: Scope = _EVERYTHING) -> str:
+def open_search(
+    text: str, *, varied: bool = False, min_score: float = 0.0, scope: Scope = _EVERYTHING
+) -> str:
     with Client() as client:
         _try(client, requests.Search(text, limit=1, scope=scope))
-    return _show("search", scope, q=text, min=min_score)
+    return _show("search", scope, q=text, varied=int(varied), min=min_score)
 
 
 def open_map(

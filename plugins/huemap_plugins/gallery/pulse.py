@@ -2,8 +2,8 @@
 
 import msgspec
 
-from huemap_plugins.gallery import desktop, relay
-from huemap_protocol import HuemapError, Places, Status, limits, process, requests, uri_of
+from huemap_plugins.gallery import desktop
+from huemap_protocol import Client, HuemapError, Status, limits, uri_of
 
 
 class Pulse(msgspec.Struct):
@@ -16,12 +16,11 @@ class Pulse(msgspec.Struct):
     pictures: str | None = None
 
 
-def take_pulse(places: Places, identity: str) -> Pulse:
+def take_pulse(identity: str) -> Pulse:
     """Starts no daemon: a tab in the background must not undo `huemap stop`."""
-    if process.lock_holder(places.lock) is None:
-        return Pulse(identity, problem="the daemon has stopped")
     try:
-        status = relay.ask(requests.Status())
+        with Client(start=False) as client:
+            status = client.status()
     except HuemapError as error:
         return Pulse(identity, problem=error.message)
     folder = None if status.roots else desktop.pictures_folder()

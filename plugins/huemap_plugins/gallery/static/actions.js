@@ -21,7 +21,9 @@ export const takesFeedback = () => viewName() === "similar";
 export function giveFeedback(side, photos) {
   const [given, ids] = [parameters(), idsOf(photos)];
   const others = (name) => given.getAll(name).filter((id) => !ids.includes(id));
-  go(amended({ like: others("like"), unlike: others("unlike"), [side]: [...others(side), ...ids] }));
+  go(
+    amended({ like: others("like"), unlike: others("unlike"), [side]: [...others(side), ...ids] }),
+  );
 }
 
 export const copyPaths = reporting(async (photos) => {

@@ -42,7 +42,7 @@ export async function ask(request, signal) {
 export async function askPictures(request, signal) {
   const packed = await (await post("ask", JSON.stringify(request), signal)).arrayBuffer();
   const blobs = [];
-  for (let at = 0; at < packed.byteLength; ) {
+  for (let at = 0; at < packed.byteLength;) {
     const length = new DataView(packed).getUint32(at);
     at += LENGTH_BYTES;
     blobs.push(length ? new Blob([new Uint8Array(packed, at, length)]) : null);

@@ -35,7 +35,11 @@ export class Filters {
 
   update(given) {
     const { within, after, before } = scopeOf(given);
-    const parts = [within && nameOf(within), after && `from ${after}`, before && `before ${before}`];
+    const parts = [
+      within && nameOf(within),
+      after && `from ${after}`,
+      before && `before ${before}`,
+    ];
     this.#summary.textContent = parts.filter(Boolean).join(", ");
     this.#clear.hidden = !parts.some(Boolean);
     for (const [name, input] of Object.entries(this.#dates)) {
@@ -53,7 +57,10 @@ export class Filters {
   }
 
   #listFolders() {
-    const chosen = parameters().get("in")?.replace(/\b\/+$/, "") ?? "";
+    const chosen =
+      parameters()
+        .get("in")
+        ?.replace(/\b\/+$/, "") ?? "";
     const roots = pulse?.status.roots.map(({ uri }) => uri) ?? [];
     const depths = new Map();
     for (const folder of [...roots, chosen, ...this.#offered].filter(Boolean)) {
@@ -67,7 +74,11 @@ export class Filters {
     if (this.#listed !== JSON.stringify([uris, chosen])) {
       this.#listed = JSON.stringify([uris, chosen]);
       const options = uris.map((uri) =>
-        el("option", { value: uri, title: pathOf(uri) }, INDENT.repeat(depths.get(uri)) + nameOf(uri)),
+        el(
+          "option",
+          { value: uri, title: pathOf(uri) },
+          INDENT.repeat(depths.get(uri)) + nameOf(uri),
+        ),
       );
       fill(this.#folder, el("option", { value: "" }, "All folders"), options).value = chosen;
     }

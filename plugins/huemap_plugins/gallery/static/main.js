@@ -56,7 +56,12 @@ function search(event) {
 
 fill(
   document.querySelector("header"),
-  el("a.brand", { href: HOME }, el("img", { src: "static/icon.svg", alt: "" }), el("b", {}, "Huemap")),
+  el(
+    "a.brand",
+    { href: HOME },
+    el("img", { src: import.meta.resolve("./icon.svg"), alt: "" }),
+    el("b", {}, "Huemap"),
+  ),
   el("nav", { "aria-label": "Views" }, tabs),
   el(
     "form",

@@ -135,12 +135,16 @@ function factsOf(photo) {
         ".actions",
         {},
         act("Open", actions.openPhoto, "open"),
-        act("Show in the file manager", actions.revealPhoto, "folder"),
+        act("Show in folder", actions.revealPhoto, "folder"),
         act("Copy picture", actions.copyPicture, "picture"),
         act("Copy path", actions.copyPaths, "copy", [photo], false),
         act("Download", actions.download, "download", [photo]),
       ),
-    others.length && section("Also as", others.map((other) => el("p.path", {}, pathOf(other)))),
+    others.length &&
+      section(
+        "Also as",
+        others.map((other) => el("p.path", {}, pathOf(other))),
+      ),
   ];
 }
 

@@ -19,7 +19,8 @@ export function lineOf(uri) {
 
 export const nameOf = (uri) => (uri ? pathOf(uri).split("/").pop() || "/" : "Your picture");
 
-export const folderOf = (uri) => uri.slice(0, Math.max(uri.lastIndexOf("/"), FILE_SCHEME.length + 1));
+export const folderOf = (uri) =>
+  uri.slice(0, Math.max(uri.lastIndexOf("/"), FILE_SCHEME.length + 1));
 
 export const counted = (number, noun) =>
   `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;

@@ -35,7 +35,10 @@ export function withBoundary(mixture, at, position) {
   const next = mixture[at + 1];
   const room = next ? mixture[at].percent + next.percent : 100 - start;
   const least = Math.min(LEAST_PERCENT, Math.floor(room / 2));
-  const percent = Math.min(Math.max(Math.round(position) - start, least), room - (next ? least : 0));
+  const percent = Math.min(
+    Math.max(Math.round(position) - start, least),
+    room - (next ? least : 0),
+  );
   const moved = mixture.with(at, { ...mixture[at], percent });
   return next ? moved.with(at + 1, { ...next, percent: room - percent }) : moved;
 }

@@ -20,7 +20,12 @@ const COLUMNS = [
   Object.entries(GREYS).map(([name, colour]) => [colour, name]),
 ];
 const NAMES = new Map(COLUMNS.flat());
-const KEY_STEPS = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -SHADES.length, ArrowRight: SHADES.length };
+const KEY_STEPS = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  ArrowLeft: -SHADES.length,
+  ArrowRight: SHADES.length,
+};
 
 export const colourName = (colour) => NAMES.get(colour) ?? colour;
 
@@ -42,7 +47,11 @@ export function palette(onPick) {
       },
     }),
   );
-  const other = el("input", { type: "color", value: "#18888c", onchange: () => onPick(other.value) });
+  const other = el("input", {
+    type: "color",
+    value: "#18888c",
+    onchange: () => onPick(other.value),
+  });
   return {
     element: el(
       "div",
@@ -50,6 +59,7 @@ export function palette(onPick) {
       el(".palette", { role: "toolbar", "aria-label": "Palette" }, swatches),
       el("label.other-colour", {}, other, "Another colour"),
     ),
-    show: (colours) => swatches.forEach((each) => (each.ariaPressed = colours.includes(each.value))),
+    show: (colours) =>
+      swatches.forEach((each) => (each.ariaPressed = colours.includes(each.value))),
   };
 }

@@ -3,7 +3,7 @@
 
 import { ask, askPictures } from "../api.js";
 import { el, style } from "../dom.js";
-import { heights, mosaic } from "./painting.js";
+import { discard, heights, mosaic } from "./painting.js";
 
 const SPAN = 4;
 const AT_ONCE = 3;
@@ -12,7 +12,6 @@ const MARGIN = 160;
 // The side of a square as large as a node's painting; no preview has detail for more.
 const NODE_PIXELS = 120;
 const MOST_NODE_PIXELS = 215;
-const GAP = 2;
 
 export class Blocks {
   element = el(".blocks");
@@ -33,8 +32,7 @@ export class Blocks {
         if (block.nodes) this.#place(block, isWanted);
       } else {
         block.ending.abort();
-        // Frees the pixels now, and not at the next garbage collection.
-        block.element.querySelectorAll("canvas").forEach((canvas) => (canvas.width = 0));
+        discard(block.photos);
         block.element.remove();
         this.#blocks.delete(key);
       }
@@ -54,7 +52,8 @@ export class Blocks {
 
   /** Try again those that failed. */
   retry() {
-    for (const block of this.#blocks.values()) if (block.failed) block.started = block.failed = false;
+    for (const block of this.#blocks.values())
+      if (block.failed) block.started = block.failed = false;
   }
 
   #wanted({ edition }) {
@@ -65,7 +64,9 @@ export class Blocks {
     const last = camera.placeAt(room.width + MARGIN, room.height + MARGIN);
     const starts = (axis) => {
       const all = Array.from({ length: 2 ** level / span }, (_, at) => at * span);
-      return all.filter((at) => at + span > first[axis] * 2 ** level && at < last[axis] * 2 ** level);
+      return all.filter(
+        (at) => at + span > first[axis] * 2 ** level && at < last[axis] * 2 ** level,
+      );
     };
     const columns = starts("x");
     return starts("y").flatMap((row) =>
@@ -111,17 +112,18 @@ export class Blocks {
     try {
       const window = { row, column, rows: span, columns: span };
       const { nodes } = await ask({ type: "map_nodes", ...request, level, window }, signal);
-      const bitmaps = await bitmapsOf(nodes, signal);
+      block.photos = await mosaic(nodes, await previewsOf(nodes, signal), cell);
       signal.throwIfAborted();
       block.size = { width: span * cell.width, height: span * cell.height };
       style(element, block.size);
-      element.append(mosaic(nodes, bitmaps, cell, GAP), heights(nodes));
+      element.append(block.photos, heights(nodes));
       block.nodes = nodes;
       this.#place(block, true);
       this.element.append(element);
     } catch {
       // The colours beneath show instead, and the pulse says what is wrong.
       block.failed = true;
+      discard(block.photos);
     }
     this.#loading--;
     this.onReady();
@@ -135,9 +137,8 @@ export class Blocks {
   }
 }
 
-async function bitmapsOf(nodes, signal) {
+async function previewsOf(nodes, signal) {
   const ids = nodes.map(({ id }) => id).filter(Boolean);
   const blobs = ids.length ? await askPictures({ type: "previews", ids }, signal) : [];
-  const bitmaps = await Promise.all(blobs.map((blob) => blob && createImageBitmap(blob)));
-  return new Map(ids.map((id, at) => [id, bitmaps[at]]));
+  return new Map(ids.map((id, at) => [id, blobs[at]]));
 }

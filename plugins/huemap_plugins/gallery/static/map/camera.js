@@ -3,10 +3,10 @@
 import { clamp } from "../dom.js";
 
 // A node's size is the side of a square of its area, in pixels.
-const SMALLEST_NODE = 64;
+const SMALLEST_NODE = 60;
 const LARGEST_NODE = 215;
 // The map takes the window's shape, as far as photos have such shapes.
-const SHAPES = [3 / 4, 16 / 9];
+const SHAPES = [9 / 16, 2];
 // Zoom 1 fits the window. Further out, colour tiles take the photos' place.
 const FARTHEST = 0.75;
 const PHOTOS_FROM = 0.9;

@@ -63,7 +63,8 @@ export class Stage {
   }
 
   #controls() {
-    const zoom = (factor) => () => this.camera.glideTo(this.camera.centre, this.camera.zoom * factor);
+    const zoom = (factor) => () =>
+      this.camera.glideTo(this.camera.centre, this.camera.zoom * factor);
     return el(
       ".zooming",
       {},

@@ -134,7 +134,8 @@ export class Grid {
     const distance = (box) => Math.abs(box.left + box.width / 2 - from.left - from.width / 2);
     let at = this.#active;
     while (this.#boxes[at]?.top === from.top) at += step;
-    const isNearer = (box) => box?.top === this.#boxes[at].top && distance(box) < distance(this.#boxes[at]);
+    const isNearer = (box) =>
+      box?.top === this.#boxes[at].top && distance(box) < distance(this.#boxes[at]);
     while (this.#boxes[at] && isNearer(this.#boxes[at + step])) at += step;
     return at;
   }

@@ -12,7 +12,7 @@ export function justify(photos, width, rowHeight) {
     clamp(photo.width / photo.height || USUAL_SHAPE, TALLEST, WIDEST),
   );
   const boxes = [];
-  for (let start = 0, top = 0; start < shapes.length; ) {
+  for (let start = 0, top = 0; start < shapes.length;) {
     const { end, height } = nextRow(shapes, start, width, rowHeight);
     let left = 0;
     for (const shape of shapes.slice(start, end)) {

@@ -75,7 +75,8 @@ export class Results {
   /** One request at a time, and then the latest: so results keep up with a drag. */
   async #work() {
     const isNew = this.#request !== this.#shown.request;
-    if (this.#busy || this.signal.aborted || (!isNew && (this.#shown.ended || this.#failed))) return;
+    if (this.#busy || this.signal.aborted || (!isNew && (this.#shown.ended || this.#failed)))
+      return;
     const request = this.#request;
     const place = (isNew && history.state?.place) || { depth: PAGE, top: 0 };
     const offset = isNew ? 0 : this.#shown.depth;
@@ -125,7 +126,8 @@ export class Results {
     if (!photos.length) return this.#reload();
     const reply = await ask({ ...request, limit: PAGE }).catch(() => null);
     const keys = (list) => list.slice(0, PAGE).map(keyOf).join();
-    if (reply && request === this.#request) this.#fresher.hidden = keys(reply.matches) === keys(photos);
+    if (reply && request === this.#request)
+      this.#fresher.hidden = keys(reply.matches) === keys(photos);
   }
 
   #rememberPlace() {

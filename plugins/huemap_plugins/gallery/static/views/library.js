@@ -10,8 +10,8 @@ import { counted, folderOf, nameOf, pathOf, sentence } from "../words.js";
 const MOST_SKIPPED = 500;
 
 export function mount(main, signal) {
-  const [head, progress, folders, skipped] = ["head", "progress", "folders", "skipped"].map((name) =>
-    el(`.${name}`),
+  const [head, progress, folders, skipped] = ["head", "progress", "folders", "skipped"].map(
+    (name) => el(`.${name}`),
   );
   fill(main, el(".sheet", {}, head, progress, folders, skipped));
 
@@ -30,14 +30,17 @@ export function mount(main, signal) {
     else draw(head, [pictures, problem], welcome);
     draw(progress, [status], bars);
     draw(folders, [roots], folderList);
-    draw(skipped, [status.skipped], (count) => skippedList(count).catch(() => !drawn.delete(skipped)));
+    draw(skipped, [status.skipped], (count) =>
+      skippedList(count).catch(() => !drawn.delete(skipped)),
+    );
   }, signal);
   return () => {};
 }
 
 const thenBeat = (action) => reporting(() => action().then(beat));
 
-const problems = (...lines) => lines.filter(Boolean).map((line) => el("p.note", {}, sentence(line)));
+const problems = (...lines) =>
+  lines.filter(Boolean).map((line) => el("p.note", {}, sentence(line)));
 
 const command = (before) => el("p", {}, before, el("code", {}, "huemap add DIR"), ".");
 
@@ -46,7 +49,7 @@ function welcome(pictures, problem) {
   return el(
     ".welcome",
     {},
-    el("img", { src: "static/icon.svg", alt: "" }),
+    el("img", { src: import.meta.resolve("../icon.svg"), alt: "" }),
     el("h1", {}, "Find photos by how they look"),
     el("p", {}, "Your photos are only read, and nothing leaves this computer."),
     pictures && button(`Add ${pathOf(pictures)}`, add, "folder", { "data-main": true }),
@@ -109,5 +112,9 @@ async function skippedList(count) {
     ),
   );
   const rest = el("p", {}, el("code", {}, "huemap skipped"), " lists them all.");
-  return section(`${counted(count, "file")} skipped`, el("ul.rows", {}, rows), count > rows.length && rest);
+  return section(
+    `${counted(count, "file")} skipped`,
+    el("ul.rows", {}, rows),
+    count > rows.length && rest,
+  );
 }

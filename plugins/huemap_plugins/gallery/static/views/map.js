@@ -8,6 +8,7 @@ import { middleOf } from "../map/camera.js";
 import { Stage } from "../map/stage.js";
 import { onChange } from "../pulse.js";
 import { Results } from "../results/results.js";
+import { addressSwitch } from "../switch.js";
 import { counted, sentence } from "../words.js";
 
 const MAPS = {
@@ -36,10 +37,14 @@ class MapView {
   #message = el(".message", { role: "status" });
   #title = el("h1");
   #fresher = button("Show the newer map", () => this.#load(), null, { hidden: true });
-  #by = choice("Arrange by", MAPS, (by) => go(amended({ by, at: null, node: null, position: null })));
-  #borders = button("Borders", () => this.#toggleBorders(), null, {
-    title: "The U-matrix: bright where neighbours are unlike",
-  });
+  #by = choice("Arrange by", MAPS, (by) =>
+    go(amended({ by, at: null, node: null, position: null })),
+  );
+  #borders = addressSwitch(
+    "borders",
+    "Borders",
+    "The U-matrix: bright where neighbours are unlike",
+  );
 
   constructor(main, signal) {
     Object.assign(this, { main, signal });
@@ -61,7 +66,12 @@ class MapView {
       this.results.element,
     );
     this.stage.element.append(this.#message, el(".fresher", {}, this.#fresher));
-    const tools = [this.#by.element, this.#borders, this.filters.element, this.stage.controls];
+    const tools = [
+      this.#by.element,
+      this.#borders.element,
+      this.filters.element,
+      this.stage.controls,
+    ];
     this.area = el(".area", {}, this.stage.element, this.panel);
     fill(main, el(".tools", {}, tools), this.area);
     this.camera.measure(this.area);
@@ -78,7 +88,7 @@ class MapView {
   update(given) {
     const request = { by: given.get("by") ?? "colour", scope: scopeOf(given) };
     this.#by.show(request.by);
-    this.#borders.ariaPressed = this.main.classList.toggle("borders", given.has("borders"));
+    this.main.classList.toggle("borders", this.#borders.follow(given));
     this.filters.update(given);
     if (JSON.stringify(request) !== JSON.stringify(this.#request)) {
       this.#request = request;
@@ -86,10 +96,6 @@ class MapView {
     } else if (this.#loaded?.request === this.#request) {
       this.#follow(given);
     }
-  }
-
-  #toggleBorders() {
-    go(amended({ borders: parameters().has("borders") ? null : 1 }));
   }
 
   async #fetch() {
@@ -155,7 +161,12 @@ class MapView {
       const { nodes, level } = await ask(request, this.signal);
       const node = nodes.find((each) => each.level === level);
       const position = positionOf(middleOf(node), this.camera.zoomFor(level));
-      const fields = { at: null, level: null, node: `${level},${node.row},${node.column}`, position };
+      const fields = {
+        at: null,
+        level: null,
+        node: `${level},${node.row},${node.column}`,
+        position,
+      };
       if (parameters().get("at") !== photo) return;
       this.#sought = photo;
       go(amended(fields), { replace: true });

@@ -50,7 +50,11 @@ export function mount(main, signal) {
 const invitation = (scope) => [
   el("h1", {}, "Find photos by their colours"),
   el("p", {}, "Pick up to five and drag their shares, or begin with one of these."),
-  el(".suggestions", {}, Object.entries(SUGGESTIONS).map((each) => suggestion(...each, scope))),
+  el(
+    ".suggestions",
+    {},
+    Object.entries(SUGGESTIONS).map((each) => suggestion(...each, scope)),
+  ),
 ];
 
 /** A link with the library's best match on its cover. */

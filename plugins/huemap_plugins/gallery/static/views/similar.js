@@ -1,49 +1,101 @@
 // Photos like some examples, and unlike others.
 
 import { amended, go } from "../address.js";
+import { ask } from "../api.js";
 import { button, choice, el, fill, iconButton, section } from "../dom.js";
 import { choosePicture } from "../intake.js";
 import { preview } from "../previews.js";
 import { resultsPage } from "../results/page.js";
+import { addressSwitch } from "../switch.js";
+import { view } from "../viewer.js";
 
+// The first stands for the daemon's default.
 const SIMILARITIES = {
   look: "Look",
   colour: "Colour",
+  layout: "Layout",
+  scenery: "Scenery",
+  objects: "Objects",
 };
+// These part a picture into objects and scenery, and have thresholds to be strict about.
+const BY_REGIONS = ["layout", "scenery", "objects"];
+const OVERLAY_PIXELS = 512;
 
 export function mount(main, signal) {
   const lists = { like: el(".examples"), unlike: el(".examples") };
   const sections = { like: section("Like", lists.like), unlike: section("Unlike", lists.unlike) };
-  const by = choice("Compare by", SIMILARITIES, (value) => go(amended({ by: value })));
-  const show = resultsPage(main, signal, sections.like, sections.unlike, section("Compare by", by.element));
+  const by = choice("Compare by", SIMILARITIES, (value) =>
+    go(amended({ by: value, strict: null })),
+  );
+  const strict = addressSwitch("strict", "Close matches only");
+  const comparing = section("Compare by", by.element, strict.element);
+  const show = resultsPage(main, signal, sections.like, sections.unlike, comparing);
 
   return (given) => {
-    const [like, unlike] = [given.getAll("like"), given.getAll("unlike")];
-    const request = { type: "similar", like, unlike, by: given.get("by") ?? "look" };
-    for (const side of ["like", "unlike"]) {
-      sections[side].hidden = !request[side].length;
-      if (lists[side].dataset.ids === `${request[side]}`) continue;
-      lists[side].dataset.ids = request[side];
-      fill(lists[side], request[side].map((id) => example(side, id, request[side])));
+    const sides = { like: given.getAll("like"), unlike: given.getAll("unlike") };
+    const byRegions = BY_REGIONS.includes(given.get("by"));
+    for (const [side, ids] of Object.entries(sides)) {
+      sections[side].hidden = !ids.length;
+      if (lists[side].dataset.shown === `${ids} ${byRegions}`) continue;
+      lists[side].dataset.shown = `${ids} ${byRegions}`;
+      fill(
+        lists[side],
+        ids.map((id) => example(side, id, ids, byRegions)),
+      );
     }
-    by.show(request.by);
-    show(given, like.length ? request : null, ...invitation());
+    by.show(given.get("by") ?? Object.keys(SIMILARITIES)[0]);
+    strict.element.hidden = !byRegions;
+    const request = {
+      type: "similar",
+      ...sides,
+      by: given.get("by"),
+      strict: strict.follow(given),
+    };
+    show(given, sides.like.length ? request : null, ...invitation());
   };
 }
 
-function example(side, id, all) {
+function example(side, id, all, withObjects) {
   const noun = `${side === "like" ? "example" : "counter-example"} ${all.indexOf(id) + 1}`;
   const onclick = (event) => {
     event.preventDefault();
-    go(amended({ photo: id }));
+    view(id);
   };
   const remove = () => go(amended({ [side]: all.filter((other) => other !== id) }));
+  const title = withObjects && "Outlined: the parts taken for man-made objects";
   return el(
     ".example",
-    {},
-    el("a", { href: amended({ photo: id }), "aria-label": `View ${noun}`, onclick }, preview({ id })),
+    { title },
+    el(
+      "a",
+      { href: amended({ photo: id }), "aria-label": `View ${noun}`, onclick },
+      preview({ id }),
+    ),
+    withObjects && objectsOverlay(id),
     iconButton(`Remove ${noun}`, remove, "close"),
   );
+}
+
+/** Outlines the blocks that are taken for objects. */
+function objectsOverlay(id) {
+  const canvas = el("canvas", { "aria-hidden": "true" });
+  const paint = ({ objects, width, height }) => {
+    const shape = Math.sqrt(width / height) || 1;
+    Object.assign(canvas, { width: OVERLAY_PIXELS * shape, height: OVERLAY_PIXELS / shape });
+    const pen = canvas.getContext("2d");
+    const block = [canvas.width / objects[0].length, canvas.height / objects.length];
+    Object.assign(pen, { fillStyle: "#ffd83d44", strokeStyle: "#ffd83d", lineWidth: 2 });
+    objects.forEach((flags, row) =>
+      flags.forEach(
+        (isObject, column) => isObject && pen.rect(column * block[0], row * block[1], ...block),
+      ),
+    );
+    pen.fill();
+    pen.stroke();
+  };
+  // The results say what is wrong with an example.
+  ask({ type: "describe", photo: id, objects: true }).then(paint, () => {});
+  return canvas;
 }
 
 const invitation = () => [

@@ -1,0 +1,28 @@
+// A worker that decodes previews and paints them as a block, so that no frame waits for it.
+
+const EMPTY_OPACITY = 0.22;
+const GAP = 2;
+
+/** `cells` are the {colour, blob} of a square of nodes, row by row; `size` is that of one. */
+onmessage = async ({ data: { cells, size }, ports: [reply] }) => {
+  const side = Math.sqrt(cells.length);
+  const canvas = new OffscreenCanvas(side * size.width, side * size.height);
+  const pen = canvas.getContext("2d");
+  const [width, height] = [size.width - GAP, size.height - GAP];
+  const decode = ({ blob }) => blob && createImageBitmap(blob).catch(() => null);
+  (await Promise.all(cells.map(decode))).forEach((bitmap, at) => {
+    const [column, row] = [at % side, Math.floor(at / side)];
+    const box = [column * size.width + GAP / 2, row * size.height + GAP / 2, width, height];
+    pen.globalAlpha = bitmap ? 1 : EMPTY_OPACITY;
+    pen.fillStyle = cells[at].colour;
+    pen.fillRect(...box);
+    if (!bitmap) return;
+    const scale = Math.min(bitmap.width / width, bitmap.height / height);
+    const crop = [width * scale, height * scale];
+    const inset = [(bitmap.width - crop[0]) / 2, (bitmap.height - crop[1]) / 2];
+    pen.drawImage(bitmap, ...inset, ...crop, ...box);
+    bitmap.close();
+  });
+  const painted = canvas.transferToImageBitmap();
+  reply.postMessage(painted, [painted]);
+};
