@@ -1,5 +1,7 @@
 """How much of a picture, and of its subject, goes by each basic colour name; and its moods."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,11 +17,11 @@ WIDTH = MOOD + len(MOODS)
 
 GREY_CHROMA = 6  # root-mean-square chroma at which a picture stops being black and white
 FULL_CONTRAST = 15  # deviation of L from which a picture has both darks and lights
-SEPIA_HUE = np.radians(78)
-_SEPIA = np.array([np.cos(SEPIA_HUE), np.sin(SEPIA_HUE)])
-SEPIA_FADING = 0.7  # the part of the variance along that hue that is forgiven
-SEPIA_CHROMA = (3, 10, 26, 42)  # the tint begins, is full, begins to be too strong, and is
-SEPIA_STRAY = 9  # root-mean-square ΔE from an even tint at which a picture stops being sepia
+# Where a mean colour begins to be sepia, is wholly so, begins not to be, and is not.
+SEPIA_HUES = (40, 58, 95, 108)  # degrees
+SEPIA_CHROMAS = (3, 7, 36, 50)
+SEPIA_STRAY = 6  # root-mean-square ΔE from a toning curve at which a picture stops being sepia
+TONE_STEP = 5  # of L, along that curve
 FULL_COLOUR = 38  # spread of (a, b) that counts as wholly colourful
 TWO_TONE = 0.45  # what spread along one line counts for: colourful takes more than two colours
 
@@ -41,11 +43,22 @@ def _moods(lab: NDArray[np.float32]) -> list[float]:
     narrow, wide = np.abs(np.linalg.eigvalsh(covariance[1:, 1:])).tolist()
     contrast = 0.5 + 0.5 * min(1, float(covariance[0, 0]) ** 0.5 / FULL_CONTRAST)
 
-    square_chroma = a * a + b * b + narrow + wide
-    greyness = 1 - square_chroma**0.5 / GREY_CHROMA
-    tint = a * _SEPIA[0] + b * _SEPIA[1]
-    # A tint fades in the shadows and highlights, so spread along its own hue strays less.
-    stray = square_chroma - tint**2 - SEPIA_FADING * float(_SEPIA @ covariance[1:, 1:] @ _SEPIA)
-    sepia = np.interp(tint, SEPIA_CHROMA, (0, 1, 1, 0)) * (1 - stray / SEPIA_STRAY**2)
+    greyness = 1 - (a * a + b * b + narrow + wide) ** 0.5 / GREY_CHROMA
+    sepia = _ramp(math.degrees(math.atan2(b, a)), SEPIA_HUES) * _ramp(
+        math.hypot(a, b), SEPIA_CHROMAS
+    )
+    if sepia:
+        sepia *= 1 - (narrow + wide - _variance_by_tone(lab[0], centred[1:])) / SEPIA_STRAY**2
     colourfulness = (narrow**0.5 + TWO_TONE * wide**0.5) / FULL_COLOUR
-    return [greyness * contrast, float(sepia * contrast), colourfulness]
+    return [greyness * contrast, sepia * contrast, colourfulness]
+
+
+def _ramp(value: float, corners: tuple[int, int, int, int]) -> float:
+    return float(np.interp(value, corners, (0, 1, 1, 0)))
+
+
+def _variance_by_tone(lightness: NDArray[np.float32], centred: NDArray[np.float32]) -> float:
+    """The variance of (2, n) a and b that lightness explains: all of it, in a toned print."""
+    tones = (lightness / TONE_STEP).astype(np.intp)
+    sums = np.array([np.bincount(tones, channel) for channel in centred])
+    return float((sums**2 / np.maximum(np.bincount(tones), 1)).sum() / SAMPLES)

@@ -18,8 +18,13 @@ _TOKEN = re.compile(r"(?<![\w#.])-?(?:\d+\.?\d*|\.\d+)\s*%|#?\w+|[^\s/-]")
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _SEPARATORS = {",", ";", "and", "&", "+"}
 _RESPELLINGS = {
-    "gray": "grey", "colorful": "colourful", "per cent": "%", "percent": "%",
-    "'": "", "’": "", '"': " ",
+    "gray": "grey",
+    "colorful": "colourful",
+    "per cent": "%",
+    "percent": "%",
+    "'": "",
+    "’": "",
+    '"': " ",
 }
 _MONOCHROME = re.compile(r"black ?(and|&) ?white|b ?&? ?w|monochrome|greyscale")
 
@@ -152,8 +157,8 @@ def _colour(tokens: list[str]) -> tuple[str | Region, int]:
 
 def _longest_name(tokens: list[str]) -> tuple[str | None, int]:
     for length in range(min(LONGEST_NAME, len(tokens)), 0, -1):
-        words = tokens[:length]
-        if "and" not in words and (name := _vocabulary().get("".join(words))):
+        name = _vocabulary().get("".join(tokens[:length]))
+        if name and name != "black and white":  # beside other colours, it is two more
             return name, length
     return None, 0
 

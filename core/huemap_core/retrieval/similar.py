@@ -18,7 +18,7 @@ POOL = 200  # matches that are ranked again. Fixed, so that a longer list only a
 
 # Score -> the share of pairs of photos in general that are at least so alike.
 RARITIES = {0.1: 0.5, 0.3: 1e-1, 0.5: 1e-2, 0.7: 1e-3, 0.8: 1e-4, 0.9: 1e-5}
-SAME_PICTURE = 0.9  # the score from which a match may be a copy, and is never overtaken
+SAME_PICTURE = 0.9  # the score from which a match may be a copy, and goes before the rest
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ def rank_similar(
     leads = is_copy & (to_examples.argmin(1) < len(liked))
     trails = is_copy & ~leads
     np.minimum(head, to_nearest, out=head, where=leads)
-    if len(examples) == 1:
+    if unlike:
+        leads &= to_nearest == 0  # counter-examples must be able to choose among near frames
+    elif len(examples) == 1:
         leads[:1] = True  # the nearest of all may be a rougher copy
 
     middle = head

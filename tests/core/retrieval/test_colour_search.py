@@ -16,8 +16,11 @@ def search(candidates, text):
 FLAT = {
     **{name: name for name in ("black", "blue", "green", "grey", "orange", "pink", "purple")},
     **{name: name for name in ("red", "white", "yellow", "teal", "navy", "olive", "beige")},
-    "brown": "saddlebrown", "dark red": "darkred", "light blue": "lightblue",
-    "dark coral": "#a83c32", "pale emerald": "#b4e6c3",
+    "brown": "saddlebrown",
+    "dark red": "darkred",
+    "light blue": "lightblue",
+    "dark coral": "#a83c32",
+    "pale emerald": "#b4e6c3",
 }
 
 
