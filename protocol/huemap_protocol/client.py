@@ -94,7 +94,7 @@ class Client:
             if status.paused and status.pending:
                 raise HuemapError("unfinished", "indexing is paused; `huemap resume` continues it")
             if timeout is not None and time.monotonic() - started > timeout:
-                left = f"{status.pending:,} photos to do" if status.pending else "scanning"
+                left = f"{status.pending:,} photos to do" if status.pending else "at work"
                 raise HuemapError("unfinished", f"timed out after {timeout:g} s: still {left}")
             time.sleep(glance)
             glance = min(glance * 1.5, _LONGEST_GLANCE_SECONDS)

@@ -43,7 +43,7 @@ def require_folders(services: Services) -> None:
 
 
 def _rounded(scores: ArrayLike) -> NDArray[np.float64]:
-    return np.round(np.asarray(scores, np.float64), 4)
+    return np.asarray(scores, np.float64).round(4)
 
 
 class Selection:

@@ -5,8 +5,6 @@ import threading
 import time
 from pathlib import Path
 
-import numpy as np
-
 from huemap_core.som import MAPS
 from huemap_daemon.catalog import tallies
 from huemap_daemon.index import Snapshot
@@ -21,8 +19,8 @@ log = logging.getLogger(__name__)
 
 def _state_of(snapshot: Snapshot) -> object:
     """Changes with the pictures that the maps show, but not with the work of later stages."""
-    versions = snapshot.serving().versions
-    return snapshot.ids[-1:].tolist(), np.count_nonzero(snapshot.live), snapshot.reading, versions
+    checksum = snapshot.remember("checksum", lambda: int(snapshot.ties.sum(where=snapshot.live)))
+    return checksum, snapshot.reading, snapshot.serving().versions
 
 
 class Cartographer:

@@ -49,7 +49,9 @@ def similar(
                 client,
                 files,
                 unlike=unlike,
-                by=by or "look",
+                by=by,
+                strict=strict,
+                varied=varied,
                 min_score=min_score,
                 scope=listing.scope,
             )
@@ -83,7 +85,9 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, listing: List
     if listing.in_gallery:
         from huemap_plugins.gallery import open_search
 
-        mention_gallery(open_search(" ".join(words), min_score=min_score, scope=listing.scope))
+        mention_gallery(
+            open_search(" ".join(words), varied=varied, min_score=min_score, scope=listing.scope)
+        )
         return
     with connected() as client:
         found = client.ask(
