@@ -1,0 +1,37 @@
+"""The scan over every row, and the choice of the best."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from huemap_core.retrieval import Candidates
+
+Floats = NDArray[np.float32]
+Rows = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+@njit(nogil=True, cache=True)
+def scan_products(
+    vectors: NDArray[np.int8], target: NDArray[np.int16], wanted: Mask
+) -> tuple[Floats, Floats]:
+    """v · target and v · v for each wanted row v of (n, width) bytes; 0 for the others."""
+    products, squares = np.zeros(len(wanted), np.float32), np.zeros(len(wanted), np.float32)
+    for row in range(len(wanted)):
+        if wanted[row]:
+            product = square = np.int32(0)
+            for i in range(vectors.shape[1]):
+                value = np.int32(vectors[row, i])
+                product = np.int32(product + value * np.int32(target[i]))
+                square = np.int32(square + value * value)
+            products[row], squares[row] = product, square
+    return products, squares
+
+
+def best_rows(candidates: Candidates, merits: Floats, limit: int) -> Rows:
+    """Up to `limit` allowed rows, in falling order of their (rows,) merits."""
+    rows = np.flatnonzero(candidates.allowed)
+    if 0 < limit < len(rows):
+        among = merits[rows]
+        rows = rows[among >= np.partition(among, -limit)[-limit]]
+    return rows[np.lexsort((candidates.ties[rows], -merits[rows]))[:limit]]

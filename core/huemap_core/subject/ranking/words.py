@@ -1,0 +1,41 @@
+"""Ranks pictures by how well words describe them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from huemap_core.retrieval import Candidates, ColourQuery, Ranking, rank_colours
+from huemap_core.subject.ranking.scans import Floats, best_rows, scan_products
+from huemap_core.subject.vectors import SCALE, SUBJECT, mean_picture
+
+CONFIDENT = 0.5
+"""The score above which a match is worth showing to someone who may not be looking for photos."""
+
+TARGET_LENGTH = 2**14
+SCORES = {-1.0: 0.0, 0.0: 0.05, 0.09: CONFIDENT, 0.15: 0.9, 1.0: 1.0}  # by cosine
+
+COLOUR_POOL = 2000  # fixed, so that a longer list only adds to a shorter
+COLOUR_WEIGHT = 0.02  # the cosine that a picture loses for plainly lacking the colours
+
+
+def rank_text(
+    candidates: Candidates, text_vector: Floats, limit: int, colours: ColourQuery | None = None
+) -> Ranking:
+    """The best matches for a vector from `embed_text`. All allowed rows must have a subject."""
+    target = np.rint(TARGET_LENGTH * text_vector).astype(np.int16)
+    products, _ = scan_products(candidates.columns[SUBJECT], target, candidates.allowed)
+    cosines = products / (TARGET_LENGTH * SCALE) + text_vector @ mean_picture()
+    if colours:
+        cosines -= COLOUR_WEIGHT * (1 - _colour_scores(candidates, cosines, colours))
+    rows = best_rows(candidates, cosines, limit)
+    scores = np.interp(cosines[rows], list(SCORES), list(SCORES.values()))
+    return Ranking(rows, scores.astype(np.float32))
+
+
+def _colour_scores(candidates: Candidates, cosines: Floats, colours: ColourQuery) -> Floats:
+    """(rows,) in 0..1 for the pictures that the words fit best, and 0 for the rest."""
+    in_pool, scores = np.zeros_like(candidates.allowed), np.zeros_like(cosines)
+    in_pool[best_rows(candidates, cosines, COLOUR_POOL)] = True
+    by_colour = rank_colours(replace(candidates, allowed=in_pool), colours, COLOUR_POOL)
+    scores[by_colour.rows] = by_colour.scores
+    return scores

@@ -1,0 +1,1 @@
+from core.subject.subject_model import subject_model  # noqa: F401
