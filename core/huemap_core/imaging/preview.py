@@ -98,9 +98,12 @@ def _resized(image: Image.Image, size: Size) -> Image.Image:
     return Image.frombytes(image.mode, size, pixels.data)
 
 
+def upright(image: Image.Image, orientation: int) -> Image.Image:
+    return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
+
+
 def _shown(image: Image.Image, picture: Picture) -> Image.Image:
-    image = to_srgb(image, picture.profile)
-    return image.transpose(_TURNS[picture.orientation]) if picture.orientation in _TURNS else image
+    return upright(to_srgb(image, picture.profile), picture.orientation)
 
 
 def _saved(image: Image.Image, kind: str, **options: object) -> bytes:

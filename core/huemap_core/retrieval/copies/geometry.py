@@ -47,7 +47,7 @@ def find_warp(first: Sample, second: Sample) -> Warp | None:
     mirrored = ours.mirrored[here] != theirs.mirrored[there]
     source, target = _points(ours)[here], _points(theirs)[there]
     source = np.where(mirrored, source.conj(), source)
-    turn = np.where(mirrored, -1, 1) * ours.angles[here] - theirs.angles[there]
+    turn = theirs.angles[there] - np.where(mirrored, -1, 1) * ours.angles[here]
     factors = theirs.sigmas[there] / ours.sigmas[here] * np.exp(1j * turn)
 
     tried = np.s_[:TRIED_PAIRS, None]

@@ -14,8 +14,9 @@ WHOLE = 0.97  # a share of a picture that counts as all of it
 SAME_SCALE = 1.03
 LEVEL_DEGREES = 0.7
 
+_UNMOVED = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
-_OPPOSITES = {"grey": "in colour", "darker": "brighter", "blurred": "sharper"}
+_OPPOSITES = {"grey": "in colour", "darker": "brighter", "blurred": "sharper", "framed": "unframed"}
 _OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
 
 
@@ -45,6 +46,25 @@ class Relation(NamedTuple):
     changes: tuple[str, ...]
     """What became of the shared area's pixels, beyond resizing and recompressing."""
 
+    @classmethod
+    def of(cls, warp: Warp, sizes: tuple[Size, Size], score: float, *changes: str) -> "Relation":
+        return cls(tuple(warp[:2].ravel().round(6).tolist()), sizes, round(score, 4), changes)
+
+    @classmethod
+    def of_equals(cls, size: Size) -> "Relation":
+        """Between two photos of one picture."""
+        return cls(_UNMOVED, (size, size), 1.0, ())
+
+    def between(self, first: Size, second: Size) -> "Relation":
+        """For other photos of the same two pictures."""
+        return self._replace(sizes=(first, second))
+
+    def then(self, onward: "Relation") -> "Relation":
+        """A copy of the second picture, as a copy of the first."""
+        sizes, changes = (self.sizes[0], onward.sizes[1]), self.changes + onward.changes
+        score = self.score * onward.score
+        return self.of(onward.warp @ self.warp, sizes, score, *dict.fromkeys(changes))
+
     @property
     def warp(self) -> Warp:
         """From the first picture to the second."""
@@ -53,8 +73,7 @@ class Relation(NamedTuple):
     def inverted(self) -> "Relation":
         """The first picture, as a copy of the second."""
         changes = tuple(_OPPOSITES.get(change, change) for change in self.changes)
-        coefficients = tuple(np.linalg.inv(self.warp)[:2].ravel().tolist())
-        return Relation(coefficients, (self.sizes[1], self.sizes[0]), self.score, changes)
+        return self.of(np.linalg.inv(self.warp), self.sizes[::-1], self.score, *changes)
 
     @property
     def outlines(self) -> tuple[list[list[float]], list[list[float]]]:
@@ -64,6 +83,8 @@ class Relation(NamedTuple):
     @property
     def shares(self) -> tuple[float, float]:
         """How much of the first picture, and of the second, is shared."""
+        if self.coefficients == _UNMOVED:
+            return 1.0, 1.0
         return share_of(np.linalg.inv(self.warp)), share_of(self.warp)
 
     @property
@@ -92,9 +113,9 @@ class Relation(NamedTuple):
     def _reframing(self) -> list[str]:
         words = []
         kept, filled = self.shares
-        if kept < WHOLE:
+        if kept < WHOLE and "unframed" not in self.changes:
             words.append(f"cropped to {kept:.0%}")
-        if filled < WHOLE:
+        if filled < WHOLE and "framed" not in self.changes:
             words.append(f"shows {1 / filled - 1:.0%} more")
         across, down = self._in_pixels.T
         if np.linalg.det(self._in_pixels) < 0:

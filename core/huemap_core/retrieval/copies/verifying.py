@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable
 
+import cv2
 import numpy as np
 
 from huemap_core.retrieval.copies.geometry import Sample, find_warp
 from huemap_core.retrieval.copies.pixels import Overlay
-from huemap_core.retrieval.copies.relation import Relation, Warp, share_of
+from huemap_core.retrieval.copies.relation import Relation, Warp, outline_of, share_of
 
 # One picture lies within the other. Two shots of a scene each show something that the other lacks.
 LEAST_INSIDE = 0.8
 LEAST_SHARE = 0.12  # a smaller part could be a logo
 LEAST_AGREEMENT = 0.85
-UNCHANGED_SCORE = 0.95
+UNCHANGED_SCORE = 0.97
+LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 100, 8, 0.85
 
 
 def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | None]:
@@ -25,7 +27,7 @@ def _relate(first: Sample, second: Sample) -> Relation | None:
     unmoved = Overlay(first, second, np.eye(3))
     if unmoved.is_unchanged():
         score = UNCHANGED_SCORE + (1 - UNCHANGED_SCORE) * max(0, unmoved.agreement())
-        return _relation(first, second, np.eye(3), score, ())
+        return Relation.of(np.eye(3), (first.size, second.size), score)
     if (warp := find_warp(first, second)) is not None:
         back = np.linalg.inv(warp)
         of_first, of_second = share_of(back), share_of(warp)
@@ -41,11 +43,18 @@ def _judged(inner: Sample, outer: Sample, warp: Warp, overlay: Overlay) -> Relat
     if (agreement := overlay.agreement()) < LEAST_AGREEMENT:
         return None
     changes = () if overlay.is_unchanged() else overlay.changes() or ("retouched",)
-    return _relation(inner, outer, warp, UNCHANGED_SCORE * agreement, changes)
+    if _is_framed(outer, warp):
+        changes = ("framed", *changes)
+    return Relation.of(warp, (inner.size, outer.size), UNCHANGED_SCORE * agreement, *changes)
 
 
-def _relation(
-    first: Sample, second: Sample, warp: Warp, score: float, changes: tuple[str, ...]
-) -> Relation:
-    coefficients = tuple(warp[:2].ravel().round(5).tolist())
-    return Relation(coefficients, (first.size, second.size), round(score, 4), changes)
+def _is_framed(outer: Sample, warp: Warp) -> bool:
+    """Whether nearly all that lies around the inner picture is of one colour."""
+    height, width = outer.rgb.shape[:2]
+    inside = np.zeros((height, width), np.uint8)
+    cv2.fillConvexPoly(inside, np.rint(outline_of(warp) * (width, height)).astype(np.int32), 1)
+    around = outer.rgb[::3, ::3][cv2.dilate(inside, None, iterations=2)[::3, ::3] == 0]
+    if len(around) < LEAST_FRAME_PIXELS:
+        return False
+    gaps = np.abs(around - np.median(around, axis=0)).max(axis=1)
+    return bool(np.mean(gaps <= FRAME_SHADES) >= FRAME_EVENNESS)

@@ -118,7 +118,7 @@ def _largest_agreement(ours: Rows, theirs: Rows) -> int:
     sign = 1 - 2 * mirrored
     source = (ours & 255) + 1j * sign * (ours >> 8 & 255)
     target = (theirs & 255) + 1j * (theirs >> 8 & 255)
-    turn = sign * (ours >> 16 & 255) - (theirs >> 16 & 255)
+    turn = (theirs >> 16 & 255) - sign * (ours >> 16 & 255)
     growth = (theirs >> 25) - (ours >> 25)
     best = 0
     for one in range(len(ours)):

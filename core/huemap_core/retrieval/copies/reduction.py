@@ -1,0 +1,148 @@
+"""Whether resizing and compressing one picture could have given another.
+
+JPEG moves each coefficient of an 8 × 8 block's cosine transform by at most half a step. So the
+original is resized as the copy was, and every block of the copy is held to that bound.
+"""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from huemap_core.features.keypoints.gist import is_flat
+from huemap_core.retrieval.copies.facts import quality_of
+
+Floats = NDArray[np.float32]
+Pixels = NDArray[np.uint8]
+
+BLOCK = 8
+STRIP = 256  # rows at a time, to bound memory
+ROUNDING = 2.0  # what rounding to whole levels, more than once, adds to a coefficient
+RESIZING_SLACK = 0.1  # of a block's fine detail, as resizers differ
+TAPS = 5
+FITTED_PIXELS = 30_000
+GREATEST_BLUR = 0.45  # as a variance in pixels; more is an edit
+GREATEST_SHIFT = 0.55
+TONE_CELL = 32
+SAME_TONE = 1.0
+SAME_COLOUR = 3.0
+# Below these a copy no longer shows enough: for a photo, and for a page, whose print may differ.
+PHOTO_LIMITS, PAGE_LIMITS = (30, 0.0), (65, 0.48)  # quality and scale
+LEGIBLE_SIDE, SMALLEST_SIDE = 1280, 96
+PAGE_BLANK_SHARE = 0.4
+
+_COSINES = np.asarray(cv2.dct(np.eye(BLOCK, dtype=np.float32), flags=cv2.DCT_ROWS), np.float32)
+_TRANSFORM = np.kron(_COSINES, _COSINES)
+_ORDERS = np.hypot(*np.indices((BLOCK, BLOCK), np.float32)).ravel()
+_OFFSETS = (np.indices((TAPS, TAPS)) - TAPS // 2).reshape(2, -1)
+
+
+def is_reduction(copy: Image.Image, original: Image.Image, steps: Floats, scale: float) -> bool:
+    """Both are RGB or RGBA. `steps` is the copy's (8, 8) table, and `scale` its relative size."""
+    layers, kept_layers = _layers(copy), _layers(original)
+    if len(layers) != len(kept_layers):
+        return False
+    return all(
+        _shows_enough(np.asarray(layer), steps, scale)
+        and any(_fits(np.asarray(layer), each, steps, scale) for each in _resized(kept, copy.size))
+        for layer, kept in zip(layers, kept_layers, strict=True)
+    )
+
+
+def _layers(image: Image.Image) -> list[Image.Image]:
+    """A transparent picture on black and on white, which between them show all of it."""
+    if image.mode != "RGBA":
+        return [image]
+    colours = ("black",) if image.getchannel("A").getextrema()[0] == 255 else ("black", "white")
+    backdrops = (Image.new("RGBA", image.size, colour) for colour in colours)
+    return [Image.alpha_composite(backdrop, image).convert("RGB") for backdrop in backdrops]
+
+
+def _shows_enough(copy: Pixels, steps: Floats, scale: float) -> bool:
+    if is_flat(copy) or max(copy.shape) < SMALLEST_SIDE:
+        return False
+    shades = np.bincount(copy[::4, ::4, 1].ravel(), minlength=256)
+    is_page = np.convolve(shades, np.ones(12)).max() > PAGE_BLANK_SHARE * shades.sum()
+    quality, least_scale = PAGE_LIMITS if is_page else PHOTO_LIMITS
+    is_legible = scale >= least_scale or max(copy.shape) >= LEGIBLE_SIDE
+    return quality_of(steps) >= quality and is_legible
+
+
+def _resized(image: Image.Image, size: tuple[int, int]) -> Iterator[Pixels]:
+    """In the ways that programs do it, which alias differently."""
+    yield np.asarray(image.resize(size, Image.Resampling.LANCZOS))
+    if image.size != size:
+        yield np.asarray(image.resize(size, Image.Resampling.BICUBIC, reducing_gap=1))
+        yield np.asarray(image.resize(size, Image.Resampling.BOX))
+        for method in (cv2.INTER_AREA, cv2.INTER_LINEAR):
+            yield np.asarray(cv2.resize(np.asarray(image), size, interpolation=method), np.uint8)
+
+
+def _fits(copy: Pixels, expected: Pixels, steps: Floats, scale: float) -> bool:
+    if scale < 1:
+        if (taps := _resizing_filter(copy, expected)) is None:
+            return False
+        expected = np.asarray(cv2.filter2D(expected, -1, taps, borderType=cv2.BORDER_REFLECT))
+    slack = RESIZING_SLACK if scale < 1 else 0
+    return _has_same_colours(copy, expected, steps) and all(
+        excess(copy[top : top + STRIP], expected[top : top + STRIP], steps, slack) <= 1
+        for top in range(0, len(copy), STRIP)
+    )
+
+
+def _resizing_filter(copy: Pixels, expected: Pixels) -> Floats | None:
+    """The taps, summing to 1, that best take one to the other; None if no resizer has such."""
+    ours, theirs = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (expected, copy))
+    ends = np.array(ours.shape)[:, None] - 1
+    y, x = np.random.default_rng(0).integers(ends + 1, size=(2, FITTED_PIXELS))
+    rows, columns = (y[:, None] + _OFFSETS[0]), (x[:, None] + _OFFSETS[1])
+    centres = ours[y, x].astype(float)
+    around = ours[rows.clip(0, ends[0]), columns.clip(0, ends[1])] - centres[:, None]
+    ridge = FITTED_PIXELS / 10 * np.eye(TAPS**2)
+    taps = np.linalg.solve(around.T @ around + ridge, around.T @ (theirs[y, x] - centres))
+    taps[TAPS**2 // 2] = 1 - taps.sum()
+    shift, blur = np.abs(_OFFSETS @ taps).max(), np.abs(_OFFSETS**2 @ taps).mean()
+    is_plausible = shift <= GREATEST_SHIFT and blur <= GREATEST_BLUR
+    return taps.reshape(TAPS, TAPS).astype(np.float32) if is_plausible else None
+
+
+def excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float) -> float:
+    """The largest |copy − expected| of a coefficient, over what reduction could explain."""
+    ours, theirs, steps = _coefficients(expected), _coefficients(copy), steps.ravel()
+    # Decoding clips ringing at black, white and pure colours, which the bound does not foresee.
+    ringing = np.sqrt(np.mean((np.rint(ours / steps) * steps - ours) ** 2, axis=1, keepdims=True))
+    extremes = np.maximum.reduce(cv2.split(cv2.inRange(copy, (1, 1, 1), (254, 254, 254))))
+    clipped = (_blocks(extremes) == 0).mean(axis=1, keepdims=True, dtype=np.float32)
+    detail = np.sqrt(np.mean((ours * _ORDERS / BLOCK) ** 2, axis=1, keepdims=True))
+    bound = steps / 2 + ROUNDING + slack * detail * (2 + _ORDERS)
+    bound += np.sqrt(clipped) * (ringing + 2) * np.where(_ORDERS < 1, 5, 2)
+    return float((np.abs(theirs - ours) / bound).max())
+
+
+def _blocks(plane: NDArray[np.generic]) -> NDArray[np.generic]:
+    """(blocks, 64), padded as JPEG pads."""
+    padded = np.pad(plane, [(0, -side % BLOCK) for side in plane.shape], mode="edge")
+    grid = padded.reshape(len(padded) // BLOCK, BLOCK, -1, BLOCK)
+    return grid.swapaxes(1, 2).reshape(-1, BLOCK**2)
+
+
+def _coefficients(rgb: Pixels) -> Floats:
+    luminance = cv2.cvtColor(rgb.astype(np.float32), cv2.COLOR_RGB2GRAY) - np.float32(128)
+    return np.asarray(_blocks(luminance) @ _TRANSFORM, np.float32)
+
+
+def _has_same_colours(copy: Pixels, expected: Pixels, steps: Floats) -> bool:
+    """Colour is stored coarsely, so it is compared by cells: each loosely, and their mean tightly."""
+    grid = [max(1, side // (2 * BLOCK)) for side in copy.shape[1::-1]]
+    ours, theirs = (
+        cv2.resize(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb), None, fx=0.5, fy=0.5).astype(np.float32)
+        for rgb in (expected, copy)
+    )
+    gaps = np.abs(cv2.resize(theirs - ours, grid, interpolation=cv2.INTER_AREA))
+    rounding = float(steps[0, 0]) / BLOCK
+    return bool(
+        gaps.mean(axis=(0, 1)).max() <= SAME_TONE + rounding / 4
+        and gaps[..., 1:].max() <= SAME_COLOUR + 4 * rounding
+    )
