@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.imaging import Reading, open_preview, read_pixels
+from huemap_core.retrieval.copies import Facts
 from huemap_daemon.catalog import files, folders, work
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.fingerprint import fingerprint_at, stat_of
@@ -79,7 +80,9 @@ def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, Sight]]
         words = ((WORDS[random.integers(len(WORDS))],),) if random.random() < 0.3 else ()
         taken = f"{year}-{1 + shot % 12:02}-{1 + shot % 28:02}T12:00:00"
         reading = Reading(jpeg, picture.shape[1], picture.shape[0], taken, words)
-        made[path] = Sight(reading, True, fingerprint_at(os.fsencode(path)) or b"")
+        made[path] = Sight(
+            reading, fingerprint_at(os.fsencode(path)) or b"", Facts("jpeg", 75, False)
+        )
     sights = list(made.values())
     batches = (with_records(sights[start : start + 25]) for start in range(0, len(sights), 25))
     return list(zip(made, (sight for batch in batches for sight in batch), strict=True))

@@ -10,7 +10,7 @@ from typing import Any
 from huemap_daemon.catalog import work
 from huemap_daemon.database import Database
 from huemap_daemon.library import Library
-from huemap_daemon.stages import PIXELS, STAGES, Stage
+from huemap_daemon.stages import PIXELS, Stage
 from huemap_daemon.workers.jobs import Failure
 from huemap_daemon.workers.pool import Pool
 from huemap_protocol import HuemapError
@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 
 
 class Indexer:
-    def __init__(self, library: Library, pool: Pool, workers: int) -> None:
+    def __init__(self, library: Library, stages: list[Stage], pool: Pool, workers: int) -> None:
+        self._stages = stages
         self._library = library
         self._pool = pool
         self._wake = threading.Condition()
@@ -86,7 +87,7 @@ class Indexer:
         with self._library.read() as db:
             if newest := work.tasks_for(db, set(self._newest.copy()) - self._busy[PIXELS.kind]):
                 return PIXELS, newest
-            for stage in STAGES:
+            for stage in self._stages:
                 if batch := stage.due(db, stage.batch, self._busy[stage.kind]):
                     return stage, batch
         return None

@@ -9,13 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import FEATURES, Feature, compute_features
+from huemap_core.features.keypoints import KEYPOINT_FEATURES
 from huemap_core.features.regions import REGION_FEATURES
 from huemap_daemon.database import UnusableError
 
 # Its features are computed as soon as a picture is read; later stages work from the preview.
 FIRST_STAGE = "features"
 REGIONS = "regions"
-FEATURE_STAGES: Mapping[str, Sequence[Feature]] = {FIRST_STAGE: FEATURES, REGIONS: REGION_FEATURES}
+KEYPOINTS = "keypoints"
+# It stores links between pictures, not features, and follows each one's keypoints.
+COPIES = "copies"
+FEATURE_STAGES: Mapping[str, Sequence[Feature]] = {
+    FIRST_STAGE: FEATURES,
+    REGIONS: REGION_FEATURES,
+    KEYPOINTS: KEYPOINT_FEATURES,
+}
 
 Vectors = Mapping[str, NDArray[Any]]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from huemap_daemon.catalog import pairs, pictures, storage, work
 from huemap_daemon.database import Database, is_damage, transaction
-from huemap_daemon.index import Index
+from huemap_daemon.index import Index, Snapshot
 from huemap_protocol import HuemapError
 
 
@@ -20,6 +20,7 @@ class Library:
         self._writing = threading.Lock()
         self._idle_readers: queue.LifoQueue[Database] = queue.LifoQueue()
         self._listeners: list[Callable[[], None]] = []
+        self._tidiers: list[Callable[[], None]] = []
         # Why the last change could not be stored.
         self.problem: str | None = None
         with self._storage_errors():
@@ -34,6 +35,10 @@ class Library:
 
     def on_change(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
+
+    def on_tidy(self, tidier: Callable[[], None]) -> None:
+        """For what numbers the index's rows, since tidying may renumber them."""
+        self._tidiers.append(tidier)
 
     @contextmanager
     def edit(self) -> Iterator[Database]:
@@ -60,6 +65,11 @@ class Library:
             finally:
                 self._idle_readers.put(reader)
 
+    def latest_snapshot(self) -> Snapshot:
+        """One that holds all that the catalog has shown so far; it may wait for the writer."""
+        with self._writing:
+            return self.snapshot
+
     def tidy(self) -> None:
         """For a quiet moment: drop what is deleted, and put the rest on disk."""
         with self._exclusively():
@@ -67,6 +77,8 @@ class Library:
             self.snapshot = self._index.catch_up(self._writer)
             self._index.checkpoint(self._writer)
             storage.shrink(self._writer)
+        for tidier in self._tidiers:
+            tidier()
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:

@@ -21,7 +21,14 @@ from huemap_protocol import HuemapError, Places, make_private, process, requests
 CHECK_SECONDS = 5.0
 # sysexits.h's EX_TEMPFAIL, so that a service manager starts the daemon again.
 RESTART_STATUS = 75
-_CACHE_ENTRIES = ("catalog.sqlite", "catalog.sqlite-wal", "catalog.sqlite-shm", "index", "maps")
+_CACHE_ENTRIES = (
+    "catalog.sqlite",
+    "catalog.sqlite-wal",
+    "catalog.sqlite-shm",
+    "index",
+    "maps",
+    "words",
+)
 
 log = logging.getLogger(__name__)
 

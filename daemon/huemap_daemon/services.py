@@ -7,11 +7,13 @@ from collections.abc import Callable
 
 from huemap_core import retrieval
 from huemap_daemon.config import ConfigFile
+from huemap_daemon.copies.finder import Finder
 from huemap_daemon.housekeeping import Housekeeper
 from huemap_daemon.indexer import Indexer
 from huemap_daemon.library import Library
 from huemap_daemon.maps.cartographer import Cartographer
 from huemap_daemon.scanning.roots import Roots
+from huemap_daemon.stages import stages
 from huemap_daemon.userdata.binding import Binder
 from huemap_daemon.userdata.store import Store
 from huemap_daemon.workers.pool import Pool
@@ -34,8 +36,10 @@ class Services:
             FOREGROUND_WORKERS, lambda: config_file.config.limits, idle_priority=False
         )
         self._background = Pool(workers, lambda: config_file.config.limits, idle_priority=True)
-        self.indexer = Indexer(library, self._background, workers)
+        self.finder = Finder(library, places.cache / "words")
+        self.indexer = Indexer(library, stages(library, self.finder), self._background, workers)
         self.roots = Roots(config_file, library, self.indexer.hurry)
+        library.on_tidy(self.finder.refile_if_due)
         self.binder = Binder(library, Store(places.data), self._is_away)
         self.housekeeper = Housekeeper(library, self.roots, self.indexer, self.binder)
         self.maps = Cartographer(library, places.cache / "maps")

@@ -5,10 +5,13 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from huemap_daemon.catalog import pictures, work
+from huemap_daemon.catalog import links, pictures, work
 from huemap_daemon.catalog.states import State
+from huemap_daemon.copies import linking
+from huemap_daemon.copies.finder import Finder
 from huemap_daemon.database import Database
-from huemap_daemon.layouts import FEATURE_STAGES, compute_records
+from huemap_daemon.layouts import COPIES, FEATURE_STAGES, KEYPOINTS, compute_records
+from huemap_daemon.library import Library
 from huemap_daemon.workers import tasks
 from huemap_daemon.workers.jobs import Failure, Job
 
@@ -60,16 +63,24 @@ def _from_previews(stage: str) -> Stage:
 
 PIXELS = _reading(State.GLIMPSED, tasks.pixels, 16)
 
-STAGES = (
-    _reading(State.NEW, tasks.glimpse, 64),
-    _reading(State.UNSEEN, tasks.pixels, 32),
-    Stage(
-        "sidecar",
-        work.sidecar_tasks,
-        64,
-        partial(Job, tasks.sidecar_keywords, list),
-        work.record_sidecars,
-    ),
-    PIXELS,
-    *map(_from_previews, FEATURE_STAGES),
-)
+
+def stages(library: Library, finder: Finder) -> list[Stage]:
+    order = [
+        _reading(State.NEW, tasks.glimpse, 64),
+        _reading(State.UNSEEN, tasks.pixels, 32),
+        Stage(
+            "sidecar",
+            work.sidecar_tasks,
+            64,
+            partial(Job, tasks.sidecar_keywords, list),
+            work.record_sidecars,
+        ),
+        PIXELS,
+    ]
+    for stage in FEATURE_STAGES:
+        order.append(_from_previews(stage))
+        if stage == KEYPOINTS:
+            order.append(
+                Stage(COPIES, links.due, 64, partial(linking.job, library, finder), linking.store)
+            )
+    return order

@@ -134,6 +134,36 @@ class Client:
         scope = scope_of(within, after, before)
         return self.ask(requests.Search(text, limit, 0, min_score, scope, varied))
 
+    def copies(
+        self, photo: AnyPath, *, limit: int = DEFAULT_LIMIT, within: AnyPath | None = None
+    ) -> replies.Matches:
+        return self.ask(requests.Copies(uri_of(photo), limit, scope_of(within)))
+
+    def duplicates(self, *, within: AnyPath | None = None) -> list[replies.Group]:
+        return self.ask(requests.Duplicates(scope=scope_of(within))).groups
+
+    def extras(
+        self,
+        *,
+        keep_in: AnyPath | None = None,
+        scope: Scope | None = None,
+        limit: int | None = None,
+    ) -> replies.Matches:
+        """The files that can go, each with its `keeper`."""
+        request = requests.Extras(scope or Scope(), None if keep_in is None else uri_of(keep_in))
+        going: dict[str, replies.Match] = {}
+        staying = set()
+        while True:
+            part = self.ask(request)
+            for match in part.matches:
+                # Between two requests, a change in the library could turn the two round.
+                if match.uri not in staying and match.keeper_uri not in going:
+                    going[match.uri] = match
+                    staying.add(match.keeper_uri)
+            if part.resume is None or (limit and len(going) >= limit):
+                return replies.Matches(list(going.values())[:limit], part.complete)
+            request.resume = part.resume
+
     def describe(self, photo: AnyPath) -> replies.Details:
         return self.ask(requests.Describe(uri_of(photo)))
 

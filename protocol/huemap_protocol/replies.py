@@ -26,7 +26,7 @@ class Located(Struct):
         return path_of(self.uri)
 
 
-class Match(Located):
+class Match(Located, omit_defaults=True):
     id: str
     # Changes when the preview does.
     picture: str
@@ -36,6 +36,20 @@ class Match(Located):
     width: int
     height: int
     companion_uris: list[str]
+    # The rest only for copies. In bytes:
+    size: int | None = None
+    # "identical", "reduced" (only resized or recompressed) or "edited", and the same in words.
+    kind: str | None = None
+    differences: str | None = None
+    # The corners of the shared area, as x and y from 0 to 1: here, and in the query or best file.
+    outline: list[list[float]] | None = None
+    original_outline: list[list[float]] | None = None
+    # For a file that can go, the one that stays.
+    keeper_uri: str | None = None
+
+    @property
+    def keeper(self) -> str | None:
+        return path_of(self.keeper_uri) if self.keeper_uri else None
 
     @property
     def companions(self) -> list[str]:
@@ -65,6 +79,26 @@ class Matches(Struct):
     def __getitem__(self, at: slice) -> list[Match]: ...
     def __getitem__(self, at: int | slice) -> Match | list[Match]:
         return self.matches[at]
+
+
+class Group(Struct):
+    """Files that are copies of each other, the best first."""
+
+    matches: list[Match]
+    reason: str
+
+
+class Groups(Struct):
+    groups: list[Group]
+    total: int
+    complete: bool
+
+
+class Extras(Struct):
+    matches: list[Match]
+    complete: bool
+    # If set, there may be more: ask again with it.
+    resume: str | None
 
 
 class Swatch(Struct):

@@ -100,6 +100,36 @@ class Search(Request[replies.Matches]):
     varied: bool = False
 
 
+class Copies(Request[replies.Matches]):
+    photo: str
+    limit: Positive = DEFAULT_LIMIT
+    scope: Scope = field(default_factory=Scope)
+
+
+class Duplicates(Request[replies.Groups]):
+    """The groups that have a file within the scope, each with all of its files."""
+
+    limit: Positive | None = None
+    offset: Count = 0
+    scope: Scope = field(default_factory=Scope)
+
+
+class Extras(Request[replies.Extras]):
+    """The files within the scope that can go; with `keep_in`, for a keeper in that folder."""
+
+    scope: Scope = field(default_factory=Scope)
+    keep_in: str | None = None
+    resume: str | None = None
+
+
+class Dismiss(Request[replies.Done]):
+    """Remember that one photo is not a copy of another."""
+
+    original: str
+    copy: str
+    undo: bool = False
+
+
 class Describe(Request[replies.Details]):
     """With `keep`, the id of a file outside the library can be used in later requests."""
 

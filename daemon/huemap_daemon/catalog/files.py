@@ -13,7 +13,7 @@ from huemap_daemon.fingerprint import Stat
 
 # Enough to get past a few copies that are still in place, without going through thousands.
 _TWINS_TRIED = 4
-_READING = "reason, fingerprint, picture, width, height, taken"
+_READING = "reason, fingerprint, picture, width, height, taken, format, quality, from_camera"
 _SETTLED_STATE = f"CASE WHEN {PENDING} THEN {State.POSTPONED} ELSE state END"
 _RESUMED_STATE = f"""CASE WHEN state != {State.POSTPONED} THEN state
     WHEN picture NOT NULL AND fingerprint NOT NULL THEN {State.GLIMPSED} ELSE {State.NEW} END"""

@@ -80,6 +80,13 @@ def with_fingerprint(db: Database, fingerprint: bytes) -> list[Photo]:
     return _select(db, "fingerprint = ?", [fingerprint])
 
 
+def with_copies(db: Database) -> list[Photo]:
+    """Those whose picture is linked to another, or is shown by several files."""
+    pictures = """SELECT first FROM links UNION SELECT second FROM links UNION
+        SELECT picture FROM photos WHERE picture NOT NULL GROUP BY picture HAVING count(*) > 1"""
+    return _select(db, f"picture IN ({pictures})", [])
+
+
 def pictures_within(db: Database, wanted: Filter) -> str:
     """The pictures that `Filter.admits`, as one list of numbers: row by row is far slower."""
     admitted, values = ["picture NOT NULL", "folder NOT NULL"], dict(wanted._asdict())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from huemap_daemon.catalog.states import State
 from huemap_daemon.database import LISTED, Database, listed
-from huemap_daemon.layouts import FEATURE_STAGES, FIRST_STAGE, Layout
+from huemap_daemon.layouts import COPIES, FEATURE_STAGES, FIRST_STAGE, KEYPOINTS, Layout
 from huemap_daemon.workers.tasks import PreviewTask
 
 _NEWEST_LAYOUT = "(SELECT max(id) FROM layouts WHERE stage = ?)"
@@ -22,11 +22,14 @@ def hash_of(preview: bytes) -> bytes:
     return hashlib.sha256(preview).digest()[:16]
 
 
+def with_hash(db: Database, digest: bytes) -> int | None:
+    row = db.execute("SELECT id FROM pictures WHERE hash = ?", [digest]).fetchone()
+    return int(row[0]) if row else None
+
+
 def store(db: Database, preview: bytes, record: bytes, *, final: bool) -> int:
     digest = hash_of(preview)
-    if known := db.execute("SELECT id FROM pictures WHERE hash = ?", [digest]).fetchone():
-        picture = int(known[0])
-    else:
+    if (picture := with_hash(db, digest)) is None:
         picture = db.execute("INSERT INTO pictures (hash) VALUES (?)", [digest]).lastrowid or 0
         db.execute("INSERT INTO previews VALUES (?, ?)", [picture, preview])
         store_record(db, picture, FIRST_STAGE, record)
@@ -44,6 +47,11 @@ def store_record(db: Database, picture: int, stage: str, record: bytes) -> None:
         f"INSERT OR IGNORE INTO records SELECT id, {_NEWEST_LAYOUT}, ? FROM pictures WHERE id = ?",
         [stage, record, picture],
     )
+    if stage == KEYPOINTS:
+        db.execute(
+            "INSERT OR IGNORE INTO backlog SELECT id, ? FROM pictures WHERE id = ?",
+            [COPIES, picture],
+        )
 
 
 def preview_tasks(db: Database, stage: str, limit: int, busy: Collection[int]) -> list[PreviewTask]:
@@ -81,7 +89,7 @@ def begin_upgrades(db: Database) -> None:
         if (description := Layout.current(stage).description) != newest.get(stage):
             db.execute("INSERT INTO layouts VALUES (NULL, ?, ?)", [stage, description])
             db.execute("INSERT OR IGNORE INTO backlog SELECT id, ? FROM pictures", [stage])
-    stages = listed(FEATURE_STAGES)
+    stages = listed([*FEATURE_STAGES, COPIES])
     db.execute(f"DELETE FROM backlog WHERE stage NOT IN {LISTED}", [stages])
     _drop_layouts(db, f"stage NOT IN {LISTED}", [stages])
 

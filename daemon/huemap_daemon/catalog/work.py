@@ -63,7 +63,9 @@ def record_sight(db: Database, task: PhotoTask, sight: Sight) -> None:
             task.id,
         ],
     )
-    if sight.final:
+    if sight.facts:
+        query = "UPDATE photos SET (format, quality, from_camera) = (?, ?, ?) WHERE id = ?"
+        db.execute(query, [*sight.facts, task.id])
         keywords.replace(db, task.id, "embedded", reading.keywords)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from huemap_daemon.handlers import control, images, maps, search, similar, status, tags
+from huemap_daemon.handlers import control, copies, images, maps, search, similar, status, tags
 from huemap_daemon.services import Services
 from huemap_protocol import requests
 
@@ -19,6 +19,10 @@ HANDLERS: Mapping[type[requests.Request[Any]], Callable[[Services, Any], Struct]
     requests.Resume: control.resume,
     requests.Similar: similar.similar,
     requests.Search: search.search,
+    requests.Copies: copies.copies,
+    requests.Duplicates: copies.duplicates,
+    requests.Extras: copies.extras,
+    requests.Dismiss: copies.dismiss,
     requests.Describe: images.describe,
     requests.Upload: images.upload,
     requests.Previews: images.previews,

@@ -11,7 +11,7 @@ from huemap_daemon.catalog import examples, photos, pictures
 from huemap_daemon.catalog.examples import Outside
 from huemap_daemon.catalog.photos import Photo
 from huemap_daemon.catalog.states import State
-from huemap_daemon.fingerprint import stat_of
+from huemap_daemon.fingerprint import fingerprint_at, stat_of
 from huemap_daemon.handlers import references
 from huemap_daemon.index import Snapshot, Table
 from huemap_daemon.layouts import FIRST_STAGE, Layout, Vectors
@@ -30,6 +30,7 @@ class Example(NamedTuple):
     photo: Photo | None = None
     # The photos that are the very file: they are never its matches.
     selves: tuple[Photo, ...] = ()
+    fingerprint: bytes | None = None
 
     def row_in(self, snapshot: Snapshot, table: Table) -> int | None:
         row = snapshot.row_of(self.photo.picture) if self.photo else None
@@ -100,7 +101,7 @@ def _of_file(services: Services, path: bytes) -> Example:
         if (current or on_disk is None) and (example := _stored(services, photo, selves)):
             return example
     outside = read_outside(services, tasks.outside_file, path, paths.shown(path))
-    return Example(*outside, None, tuple(selves))
+    return Example(*outside, None, tuple(selves), fingerprint_at(path))
 
 
 def _stored(services: Services, photo: Photo, selves: list[Photo]) -> Example | None:
@@ -108,7 +109,7 @@ def _stored(services: Services, photo: Photo, selves: list[Photo]) -> Example | 
         # Again, since its glimpse may have been replaced meanwhile.
         for now in photos.with_ids(db, [photo.id]):
             if preview := pictures.previews(db, [now.picture]).get(now.picture):
-                return Example(now.width, now.height, preview, now, tuple(selves))
+                return Example(now.width, now.height, preview, now, tuple(selves), now.fingerprint)
     return None
 
 

@@ -54,7 +54,7 @@ class Selection:
         self._scanning = services.roots.scanning
         self.snapshot = snapshot or self._library.snapshot
         self.filter = Filter(
-            self._folder(scope.within) if scope.within is not None else None,
+            self.folder(scope.within) if scope.within is not None else None,
             *(None if text is None else parse_moment(text) for text in (scope.after, scope.before)),
         )
         self.allowed = self.snapshot.live
@@ -93,16 +93,26 @@ class Selection:
             looks = self.snapshot.serving().columns["look"]
             ranking = vary(ranking, looks, query.offset + query.limit)
         found = self.matches(ranking.rows[query.offset :], ranking.scores[query.offset :])
-        return Matches(found, self.complete(stage), self._notice(stage))
+        return Matches(found, self.complete(stage), self.notice())
 
     def matches(self, rows: NDArray[np.int64], scores: ArrayLike) -> list[Match]:
+        return [match for match, _ in self.matches_with_photos(rows, scores)]
+
+    def matches_with_photos(
+        self, rows: NDArray[np.int64], scores: ArrayLike
+    ) -> list[tuple[Match, Photo]]:
         groups = self.photos_of(rows)
         with self._library.read() as db:
             raws = defaultdict(list)
             for raw in photos.raws_of(db, [photo.id for group in groups for photo in group]):
                 raws[raw.partner].append(raw)
         return [
-            self._match(group, [raw for photo in group for raw in raws.get(photo.id, ())], score)
+            (
+                self.match(
+                    group, [raw for photo in group for raw in raws.get(photo.id, ())], score
+                ),
+                group[0],
+            )
             for group, score in zip(groups, _rounded(scores).tolist(), strict=True)
             if group
         ]
@@ -128,7 +138,7 @@ class Selection:
             )
         return [groups[picture] for picture in ids]
 
-    def _match(self, group: list[Photo], raws: list[Photo], score: float) -> Match:
+    def match(self, group: list[Photo], raws: list[Photo], score: float) -> Match:
         shown = group[0]
         others = {photo.path for photo in (*group, *raws) if photo.id not in self.hidden}
         return Match(
@@ -143,7 +153,7 @@ class Selection:
             companion_uris=[uri_of(path) for path in sorted(others - {shown.path})],
         )
 
-    def _folder(self, uri: str) -> bytes:
+    def folder(self, uri: str) -> bytes:
         folder = paths.folder_at(uri)
         roots = [keeper.root for keeper in self._services.roots.keepers]
         with self._library.read() as db:
@@ -164,7 +174,7 @@ class Selection:
         mask[rows[rows >= 0]] = True
         return mask
 
-    def _notice(self, stage: str) -> str | None:
-        if self.complete(stage) and not self.snapshot.live.any():
+    def notice(self) -> str | None:
+        if self.complete() and not self.snapshot.live.any():
             return "the library is empty: its folders hold no pictures that can be read"
         return self._services.config_file.problem or self._services.binder.problem

@@ -31,8 +31,7 @@ def tag(services: Services, request: requests.Tag) -> replies.Done:
         for target, words in wanted.items():
             had = {word.casefold() for word in store.keywords_at(own, target.path)}
             if new := [word for word in words if word.casefold() not in had]:
-                same = [b.id for b in store.bindings(own, target.path, None) if not b.gone]
-                store.add_keywords(own, store.bind(own, next(iter(same), None), *target), new)
+                store.add_keywords(own, store.binding_at(own, *target), new)
                 touched.add(target.path)
     return replies.Done()
 

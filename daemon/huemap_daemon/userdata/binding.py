@@ -58,6 +58,16 @@ class Binder:
                     photos.set_all_unbound(db, False)
                 more = photos.any_unbound(db)
 
+    def dismissed(self) -> list[tuple[Photo, Photo]]:
+        """The pairs of photos of which the user said that the second is no copy of the first."""
+        if not self._store.path.exists():
+            return []
+        with self._store.open() as own:
+            named = store.dismissed_paths(own)
+        with self._library.read() as db:
+            found = [(photos.at(db, original), photos.at(db, copy)) for original, copy in named]
+        return [(original, copy) for original, copy in found if original and copy]
+
     def note_deleted(self, db: Database, fingerprints: set[bytes]) -> None:
         if not self._store.path.exists():
             return

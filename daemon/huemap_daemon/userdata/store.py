@@ -50,7 +50,7 @@ class Store:
                     yield db
         except sqlite3.DatabaseError as error:
             self._checked = False
-            self.problem = f"cannot use your keywords in {self.path}: {error}"
+            self.problem = f"cannot use your data in {self.path}: {error}"
             raise UserDataError("storage", self.problem) from error
         self.problem = None
 
@@ -76,6 +76,26 @@ def bind(
         [binding, path, fingerprint, mtime, time.time_ns()],
     ).fetchone()
     return int(bound)
+
+
+def binding_at(db: Database, path: bytes, fingerprint: bytes | None, mtime: int) -> int:
+    """The binding of the photo that is at the path now; a new one if it has none."""
+    known = next((binding.id for binding in bindings(db, path, None) if not binding.gone), None)
+    return bind(db, known, path, fingerprint, mtime)
+
+
+def set_dismissed(db: Database, original: int, copy: int, dismissed: bool) -> None:
+    pair = [original, copy]
+    db.execute("DELETE FROM dismissals WHERE (original, copy) IN (VALUES (?1, ?2), (?2, ?1))", pair)
+    if dismissed:
+        db.execute("INSERT INTO dismissals VALUES (?, ?)", pair)
+
+
+def dismissed_paths(db: Database) -> list[tuple[bytes, bytes]]:
+    return db.execute(
+        """SELECT one.path, other.path FROM dismissals JOIN bindings AS one ON one.id = original
+        JOIN bindings AS other ON other.id = copy WHERE NOT one.gone AND NOT other.gone"""
+    ).fetchall()
 
 
 def mark_gone(db: Database, binding: int) -> None:
@@ -104,7 +124,8 @@ def remove_keywords(db: Database, path: bytes, keywords: Iterable[str]) -> None:
     )
     db.execute(
         """DELETE FROM bindings WHERE path = ?
-        AND NOT EXISTS (SELECT 1 FROM keywords WHERE binding = bindings.id)""",
+        AND NOT EXISTS (SELECT 1 FROM keywords WHERE binding = bindings.id)
+        AND NOT EXISTS (SELECT 1 FROM dismissals WHERE bindings.id IN (original, copy))""",
         [path],
     )
     _revise(db)

@@ -3,7 +3,8 @@
 import io
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from huemap_core import imaging
 from huemap_core.imaging import Reading, UnreadableError
+from huemap_core.retrieval.copies import Facts, read_facts
 from huemap_daemon.fingerprint import Stat, fingerprint, stat_of
 from huemap_daemon.layouts import FIRST_STAGE, compute_records
 from huemap_daemon.paths import shown
@@ -42,9 +44,14 @@ class Sight(NamedTuple):
     """A photo as one stage saw it. A glimpse of a file with no thumbnail has no reading."""
 
     reading: Reading | None
-    final: bool
     fingerprint: bytes = b""
+    # Only the *pixels* stage reads them.
+    facts: Facts | None = None
     record: bytes = b""
+
+    @property
+    def final(self) -> bool:
+        return self.facts is not None
 
 
 class ChangedError(Exception):
@@ -52,19 +59,22 @@ class ChangedError(Exception):
 
 
 def glimpse(task: PhotoTask) -> Sight:
-    return _look(task, imaging.read_glimpse, final=False)
+    with _open_unchanged(task) as file:
+        reading = imaging.read_glimpse(file)
+        return Sight(reading, fingerprint(file) if reading else b"")
 
 
 def pixels(task: PhotoTask) -> Sight:
-    return _look(task, imaging.read_pixels, final=True)
+    with _open_unchanged(task) as file:
+        return Sight(imaging.read_pixels(file), fingerprint(file), read_facts(file))
 
 
-def _look(task: PhotoTask, read: Callable[[BinaryIO], Reading | None], final: bool) -> Sight:
+@contextmanager
+def _open_unchanged(task: PhotoTask) -> Iterator[BinaryIO]:
     with open(task.path, "rb") as file:
         if stat_of(os.fstat(file.fileno()))[:2] != task.stat[:2]:
             raise ChangedError
-        reading = read(file)
-        return Sight(reading, final, fingerprint(file) if reading else b"")
+        yield file
 
 
 def outside_file(path: bytes) -> Reading:

@@ -15,6 +15,8 @@ COMMANDS = {
     "remove": "folders",
     "similar": "queries",
     "search": "queries",
+    "copies": "copies",
+    "duplicates": "copies",
     "map": "maps",
     "palette": "queries",
     "tag": "tags",

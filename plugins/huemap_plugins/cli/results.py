@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
+import msgspec
 
 from huemap_plugins.cli.terminal import counted, print_json, say, warn
 from huemap_protocol import Match, Scope, requests, scope_of
 
 Command = Callable[..., None]
+
+_ALL = 2**31
 
 # Paths are the daemon's to check: a photo on an unplugged disk is a good query.
 PATH = click.Path(readable=False)
@@ -35,16 +38,17 @@ class Listing:
     in_gallery: bool
 
 
-def listing_options(command: Command) -> Command:
+def _listing_options(default_limit: int, command: Command) -> Command:
     """Gives the command a `listing` argument."""
+    shown_limit = "all" if default_limit == _ALL else default_limit
 
     @click.option(
         "-n",
         "limit",
         type=click.IntRange(min=1),
-        default=requests.DEFAULT_LIMIT,
+        default=default_limit,
         metavar="N",
-        help=f"How many matches to list.  [default: {requests.DEFAULT_LIMIT}]",
+        help=f"How many to list.  [default: {shown_limit}]",
     )
     @click.option("--in", "within", type=PATH, metavar="DIR", help="Only photos in this folder.")
     @click.option("--after", metavar="DATE", help="Only from DATE on: 2024, 2024-06 or 2024-06-30.")
@@ -73,9 +77,14 @@ def listing_options(command: Command) -> Command:
     return with_listing
 
 
+listing_options = functools.partial(_listing_options, requests.DEFAULT_LIMIT)
+unlimited_listing_options = functools.partial(_listing_options, _ALL)
+
+
 def match_json(match: Match) -> dict[str, object]:
-    fields = {name: getattr(match, name) for name in match.__struct_fields__}
-    return {"path": match.path, **fields, "companions": match.companions}
+    keeper = {"keeper": match.keeper} if match.keeper else {}
+    fields = msgspec.to_builtins(match)
+    return {"path": match.path, **fields, "companions": match.companions, **keeper}
 
 
 def print_matches(
@@ -113,6 +122,8 @@ def warn_if_unfinished(complete: bool) -> None:
 def _marks(match: Match) -> str:
     others = len(match.companion_uris)
     marks = {
+        f"{match.differences}": match.differences and not match.keeper,
+        f"{match.kind}; {match.keeper} stays": match.keeper,
         "offline": match.offline,
         "provisional": match.provisional,
         f"and {counted(others, 'other file')}": others,

@@ -35,13 +35,22 @@ CREATE TABLE records (
     data BLOB NOT NULL,
     PRIMARY KEY (picture, layout)
 );
--- Records still to be computed from previews.
+-- What is still to be computed from previews.
 CREATE TABLE backlog (
     picture INTEGER REFERENCES pictures ON DELETE CASCADE,
     stage TEXT,
     PRIMARY KEY (stage, picture)
 ) WITHOUT ROWID;
 CREATE INDEX backlog_by_picture ON backlog (picture);
+
+-- `relation` is JSON, and tells how the second picture is a copy of the first.
+CREATE TABLE links (
+    first INTEGER REFERENCES pictures ON DELETE CASCADE,
+    second INTEGER REFERENCES pictures ON DELETE CASCADE,
+    relation BLOB NOT NULL,
+    PRIMARY KEY (first, second)
+) WITHOUT ROWID;
+CREATE INDEX links_by_second ON links (second);
 
 -- A photo with no folder has vanished; it is kept for a while, in case it was moved.
 CREATE TABLE photos (
@@ -57,6 +66,9 @@ CREATE TABLE photos (
     picture INTEGER REFERENCES pictures,
     width INTEGER NOT NULL DEFAULT 0,
     height INTEGER NOT NULL DEFAULT 0,
+    format TEXT,
+    quality INTEGER,
+    from_camera INTEGER,
     -- Wall-clock times, as seconds counted as if they were in UTC.
     taken INTEGER,
     modified INTEGER NOT NULL,

@@ -21,3 +21,11 @@ CREATE TABLE keywords (
     keyword TEXT,
     PRIMARY KEY (binding, keyword)
 ) WITHOUT ROWID;
+
+-- The user said that the second photo is not a copy of the first.
+CREATE TABLE dismissals (
+    original INTEGER REFERENCES bindings,
+    copy INTEGER REFERENCES bindings,
+    PRIMARY KEY (original, copy)
+) WITHOUT ROWID;
+CREATE INDEX dismissals_by_copy ON dismissals (copy);

@@ -1,0 +1,86 @@
+"""Pairs of pictures of which one is a verified copy of the other."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from huemap_core.retrieval.copies import Facts, Relation
+from huemap_daemon.database import LISTED, Database, listed
+from huemap_daemon.layouts import COPIES
+from huemap_daemon.workers.comparing import Stored
+
+
+class Unlinked(NamedTuple):
+    id: int
+
+
+class Merits(NamedTuple):
+    """What sets one file of a picture above another."""
+
+    facts: Facts
+    has_date: bool
+    has_sidecar: bool
+    has_raw: bool
+    keywords: frozenset[str]
+
+
+def due(db: Database, limit: int, busy: Collection[int]) -> list[Unlinked]:
+    query = f"SELECT picture FROM backlog WHERE stage = ? AND picture NOT IN {LISTED} LIMIT ?"
+    return list(map(Unlinked._make, db.execute(query, [COPIES, listed(busy), limit])))
+
+
+def samples(db: Database, pictures: Iterable[int]) -> dict[int, Stored]:
+    rows = db.execute(
+        f"""SELECT previews.picture, data, width, height FROM previews JOIN photos
+        ON photos.id = (SELECT min(id) FROM photos WHERE picture = previews.picture)
+        WHERE previews.picture IN {LISTED}""",
+        [listed(pictures)],
+    )
+    return {picture: (data, (width, height)) for picture, data, width, height in rows}
+
+
+def linked_to(db: Database, picture: int) -> set[int]:
+    query = (
+        "SELECT second FROM links WHERE first = ?1 UNION SELECT first FROM links WHERE second = ?1"
+    )
+    return {other for (other,) in db.execute(query, [picture])}
+
+
+def record(db: Database, picture: int, copies: Mapping[int, Relation]) -> None:
+    db.execute("DELETE FROM backlog WHERE stage = ? AND picture = ?", [COPIES, picture])
+    db.executemany(
+        """INSERT OR IGNORE INTO links SELECT ?1, ?2, ?3
+        WHERE (SELECT count(*) FROM pictures WHERE id IN (?1, ?2)) = 2""",
+        [(picture, copy, msgspec.json.encode(relation)) for copy, relation in copies.items()],
+    )
+
+
+def everything(db: Database) -> dict[tuple[bytes, bytes], Relation]:
+    """By the two pictures' hashes; a relation is the second as a copy of the first."""
+    rows = db.execute(
+        """SELECT one.hash, other.hash, relation FROM links
+        JOIN pictures AS one ON one.id = first JOIN pictures AS other ON other.id = second"""
+    )
+    decoder = msgspec.json.Decoder(Relation)
+    return {(first, second): decoder.decode(relation) for first, second, relation in rows}
+
+
+def merits(db: Database, photos: Iterable[int]) -> dict[int, Merits]:
+    rows = db.execute(
+        f"""SELECT id, format, quality, from_camera, taken NOT NULL, sidecars != x'',
+            EXISTS (SELECT 1 FROM photos AS negative WHERE negative.partner = photos.id),
+            (SELECT group_concat(keyword, ' ') FROM photo_keywords WHERE photo = photos.id)
+        FROM photos WHERE id IN {LISTED} AND format NOT NULL""",
+        [listed(photos)],
+    )
+    return {
+        photo: Merits(
+            Facts(kind, quality, bool(camera)),
+            dated,
+            sidecar,
+            raw,
+            frozenset((words or "").split()),
+        )
+        for photo, kind, quality, camera, dated, sidecar, raw, words in rows
+    }

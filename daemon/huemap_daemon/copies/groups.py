@@ -1,0 +1,112 @@
+"""The library's groups of copies, from the stored links and the user's dismissals."""
+
+import os
+from collections import defaultdict
+from functools import partial
+from typing import NamedTuple
+
+from huemap_core.retrieval import copies
+from huemap_core.retrieval.copies import Relation
+from huemap_daemon.catalog import links, photos
+from huemap_daemon.catalog.photos import Photo
+from huemap_daemon.index import Snapshot
+from huemap_daemon.layouts import KEYPOINTS
+from huemap_daemon.services import Services
+
+
+class Member(NamedTuple):
+    photo: Photo
+    merits: links.Merits
+    kind: str
+    # As a copy of the group's best.
+    relation: Relation
+    # Another path in the library leads to this very file.
+    has_links: bool
+
+
+class Group(NamedTuple):
+    members: list[Member]
+    # Why the first is the best.
+    reason: str
+
+
+def current_groups(services: Services, snapshot: Snapshot) -> list[Group]:
+    """In order of their best file's path."""
+    services.housekeeper.follow_photos()
+    return snapshot.remember("groups", partial(_gather, services, snapshot))
+
+
+def is_flat(snapshot: Snapshot, picture: int) -> bool:
+    """A blank picture says too little for an equal preview to make a copy."""
+    row = snapshot.row_of(picture)
+    return row is None or not snapshot.tables[KEYPOINTS].columns["gist"][row].any()
+
+
+def _gather(services: Services, snapshot: Snapshot) -> list[Group]:
+    dismissed = services.binder.dismissed()
+    with services.library.read() as db:
+        found = [photo for photo in photos.with_copies(db) if not photo.provisional]
+        merits = links.merits(db, [photo.id for photo in found])
+        pairs = links.everything(db)
+    # Grouping tells pictures apart, not files of one content.
+    cast_out = {b.id for a, b in dismissed if a.fingerprint == b.fingerprint}
+    files, linked = _one_path_a_file([photo for photo in found if photo.id not in cast_out])
+    # A RAW is no copy of the JPEG that is shown for it, though another RAW may be a copy of it.
+    negatives = {photo.picture for photo in found if photo.partner}
+    by_file = {
+        copies.Photo(
+            photo.path,
+            photo.hash + b"raw" * (photo.raw and photo.picture in negatives),
+            _content(photo),
+            (photo.width, photo.height),
+            photo.size,
+            merits[photo.id].facts,
+            merits[photo.id].has_date,
+            bool(merits[photo.id].keywords),
+            is_flat(snapshot, photo.picture),
+        ): photo
+        for photo in files
+    }
+
+    def member(file: copies.Photo, kind: str, relation: Relation) -> Member:
+        photo = by_file[file]
+        return Member(photo, merits[photo.id], kind, relation, photo.id in linked)
+
+    apart = [(a.hash, b.hash) for a, b in dismissed if a.fingerprint != b.fingerprint]
+    return [
+        Group(
+            [
+                member(group.best, "identical", Relation.of_equals(group.best.size)),
+                *(member(*copy) for copy in group.copies),
+            ],
+            group.reason,
+        )
+        for group in copies.group_copies(by_file, pairs, apart)
+    ]
+
+
+def _content(photo: Photo) -> bytes:
+    return (photo.fingerprint or b"") + photo.hash
+
+
+def _one_path_a_file(found: list[Photo]) -> tuple[list[Photo], set[int]]:
+    """Links to one file are not duplicates. Also returns the photos that stand for several."""
+    lookalikes = defaultdict(list)
+    for photo in found:
+        lookalikes[_content(photo), photo.mtime].append(photo)
+    paths_to: dict[object, list[Photo]] = defaultdict(list)
+    for alike in lookalikes.values():
+        for photo in alike:
+            paths_to[_inode(photo) if len(alike) > 1 else photo.id].append(photo)
+    several = [same for same in paths_to.values() if len(same) > 1]
+    for same in several:
+        same.sort(key=lambda photo: (os.path.islink(photo.path), photo.path))
+    return [same[0] for same in paths_to.values()], {same[0].id for same in several}
+
+
+def _inode(photo: Photo) -> object:
+    try:
+        found = os.stat(photo.path) if photo.online else None
+    except OSError:
+        found = None
+    return (found.st_dev, found.st_ino) if found else photo.id

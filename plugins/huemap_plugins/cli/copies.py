@@ -1,0 +1,112 @@
+"""`copies` and `duplicates`."""
+
+import click
+
+from huemap_plugins.cli.results import (
+    PATH,
+    Listing,
+    listing_options,
+    match_json,
+    mention_gallery,
+    print_matches,
+    unlimited_listing_options,
+    warn_if_unfinished,
+)
+from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
+from huemap_protocol import Client, Match, replies, requests, uri_of
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@listing_options
+def copies(file: str, listing: Listing) -> None:
+    """Find the copies of a picture, however they were edited.
+
+    Each is verified, and listed with how it differs from FILE, which need not be in the library.
+    """
+    if listing.in_gallery:
+        from huemap_plugins.gallery import open_copies
+
+        with Client() as client:
+            mention_gallery(open_copies(client, file, scope=listing.scope))
+        return
+    with connected() as client:
+        found = client.ask(requests.Copies(uri_of(file), listing.limit, listing.scope))
+    print_matches(listing, found.matches, found.complete, found.notice)
+
+
+@click.command()
+@click.option("--extras", is_flag=True, help="Print only the files that can go.")
+@click.option(
+    "--keep-in", type=PATH, metavar="DIR", help="With --extras: only copies of files kept in DIR."
+)
+@unlimited_listing_options
+def duplicates(extras: bool, keep_in: str | None, listing: Listing) -> None:
+    """Report the groups of copies in the library, the best file first.
+
+    Huemap deletes nothing. To move the files that can go to the trash:
+
+    \b
+    huemap duplicates --extras -0 | xargs -0 -r gio trash
+    """
+    if not extras and (listing.null or keep_in is not None):
+        raise click.UsageError("-0 and --keep-in go with --extras: the report lists keepers too")
+    if extras and listing.in_gallery:
+        raise click.UsageError("--open cannot be combined with --extras")
+    if listing.in_gallery:
+        from huemap_plugins.gallery import open_duplicates
+
+        with Client() as client:
+            mention_gallery(open_duplicates(client, scope=listing.scope))
+    elif extras:
+        _list_extras(keep_in, listing)
+    else:
+        _report(listing)
+
+
+def _list_extras(keep_in: str | None, listing: Listing) -> None:
+    with connected() as client:
+        found = client.extras(keep_in=keep_in, scope=listing.scope, limit=listing.limit)
+    room = sum(match.size or 0 for match in found)
+    print_matches(listing, found.matches, found.complete, None, bytes=room)
+    if found and not listing.as_json:
+        warn(f"{counted(len(found), 'file')} can go, taking {_amount(room)}.")
+
+
+def _report(listing: Listing) -> None:
+    with connected() as client:
+        found = client.ask(requests.Duplicates(listing.limit, 0, listing.scope))
+    if listing.as_json:
+        groups = [
+            {"reason": group.reason, "matches": list(map(match_json, group.matches))}
+            for group in found.groups
+        ]
+        print_json({"complete": found.complete, "total": found.total, "groups": groups})
+    else:
+        for group in found.groups:
+            _print_group(group)
+        hint = " `huemap duplicates --extras` lists the files that can go." * bool(found.total)
+        say(f"{counted(found.total, 'group')} of copies.{hint}")
+    warn_if_unfinished(found.complete)
+
+
+def _print_group(group: replies.Group) -> None:
+    best, *others = group.matches
+    say(_line("best", best, group.reason))
+    for copy in others:
+        say(_line(copy.kind, copy, None if copy.kind == "identical" else copy.differences))
+    say("")
+
+
+def _line(label: str | None, match: Match, remark: str | None) -> str:
+    facts = [remark, f"{match.width} × {match.height}", _amount(match.size or 0)]
+    facts += ["offline"] * match.offline
+    return f"{label:<10} {match.path}  ({'; '.join(filter(None, facts))})"
+
+
+def _amount(size: float) -> str:
+    for unit in ("kB", "MB", "GB"):
+        size /= 1000
+        if size < 1000 or unit == "GB":
+            break
+    return f"{size:,.1f} {unit}"
