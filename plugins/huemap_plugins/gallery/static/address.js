@@ -2,8 +2,21 @@
 
 const FILTERS = ["in", "after", "before"];
 
-export const viewName = () => location.pathname.split("/").pop();
-export const parameters = () => new URLSearchParams(location.search);
+// Browsers ignore a page that changes its address some 200 times in 10 seconds, as a drag would.
+const WRITE_MS = 100;
+
+// The present page: ahead of the browser's history while `unwritten` is a timer.
+let here = { url: new URL(location), state: history.state };
+let unwritten = null;
+let listener;
+
+export const viewName = () => here.url.pathname.split("/").pop();
+export const parameters = () => new URLSearchParams(here.url.search);
+export const remembered = () => here.state ?? {};
+
+export function onAddress(given) {
+  listener = given;
+}
 
 /** Another view's address. The filters go along. */
 export function link(view, fields = {}) {
@@ -15,14 +28,30 @@ export function link(view, fields = {}) {
 export const amended = (fields) => withFields(viewName(), parameters(), { photo: null, ...fields });
 
 export function go(address, { replace = false, state = null } = {}) {
-  history[replace ? "replaceState" : "pushState"](state, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
+  if (replace) {
+    rewrite(address, state);
+  } else {
+    if (unwritten) write();
+    history.pushState(state, "", address);
+    here = { url: new URL(location), state };
+  }
+  listener();
 }
 
 /** Keep a detail of the present page, such as how far it is scrolled, for coming back. */
 export function remember(state, fields = {}) {
-  const address = withFields(viewName(), parameters(), fields);
-  history.replaceState({ ...history.state, ...state }, "", address);
+  rewrite(withFields(viewName(), parameters(), fields), { ...here.state, ...state });
+}
+
+function rewrite(address, state) {
+  here = { url: new URL(address, location), state };
+  unwritten ??= setTimeout(write, WRITE_MS);
+}
+
+function write() {
+  clearTimeout(unwritten);
+  unwritten = null;
+  history.replaceState(here.state, "", here.url);
 }
 
 export function scopeOf(given) {
@@ -40,6 +69,11 @@ function withFields(view, query, fields) {
   }
   return `./${view}${query.size ? "?" : ""}${query}`;
 }
+
+addEventListener("popstate", ({ state }) => {
+  here = { url: new URL(location), state };
+  listener();
+});
 
 addEventListener("click", (event) => {
   const anchor = event.target.closest("a[href]:not([download])");

@@ -1,6 +1,6 @@
 // The frame around the views, and the choice of the one that the address names.
 
-import { go, link, parameters, viewName } from "./address.js";
+import { go, link, onAddress, parameters, viewName } from "./address.js";
 import { el, fill, icon, iconButton } from "./dom.js";
 import { choosePicture } from "./intake.js";
 import { beat, onPulse, pulse } from "./pulse.js";
@@ -22,6 +22,7 @@ const text = el("input", {
   spellcheck: "false",
 });
 let shown = null;
+let shownText = null;
 
 function wantedView() {
   if (pulse?.status.roots.length === 0) return "library";
@@ -31,7 +32,7 @@ function wantedView() {
 async function route() {
   const name = wantedView();
   const { mount } = await import(`./views/${name}.js`);
-  if (name !== wantedView()) return;
+  if (name !== wantedView()) return route();
   if (shown?.name !== name) {
     shown?.ending.abort();
     const ending = new AbortController();
@@ -39,7 +40,8 @@ async function route() {
     shown = { name, ending, update: mount(fill(main), ending.signal) };
   }
   const given = parameters();
-  text.value = given.get("q") ?? "";
+  // What is being typed stays, unless the query itself has changed.
+  if (shownText !== given.get("q")) text.value = (shownText = given.get("q")) ?? "";
   document.title = `${given.get("q") || VIEWS[name]} – Huemap`;
   for (const tab of tabs) {
     tab.href = link(tab.dataset.view);
@@ -80,7 +82,7 @@ onPulse(() => {
   summary.hidden = !roots.length;
   if (shown && shown.name !== wantedView()) route();
 });
-addEventListener("popstate", route);
+onAddress(route);
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target.matches("input, select")) return;
   event.preventDefault();

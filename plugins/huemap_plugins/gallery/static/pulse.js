@@ -23,16 +23,28 @@ export function onPulse(listener, signal) {
   if (pulse) listener();
 }
 
-/** When an answer may have changed, or a failed request is worth another try. */
-export function onChange(listener, signal) {
-  events.addEventListener("change", listener, { signal });
+/**
+ * Calls `recheck` at a pulse once the library has changed, or a failure is over, and never twice at
+ * a time. The function that is returned asks for a call at the next pulse anyway.
+ */
+export function whenStale(recheck, signal) {
+  let [isStale, isBusy] = [false, false];
+  const markStale = () => (isStale = true);
+  events.addEventListener("change", markStale, { signal });
+  onPulse(async () => {
+    if (!isStale || isBusy) return;
+    [isStale, isBusy] = [false, true];
+    await recheck().finally(() => (isBusy = false));
+  }, signal);
+  return markStale;
 }
 
 export async function beat() {
   const now = await takePulse();
   const status = now?.status;
+  const isCalm = status?.complete || status?.paused;
   clearTimeout(timer);
-  timer = setTimeout(beat, document.hidden ? HIDDEN_MS : status?.complete ? CALM_MS : BUSY_MS);
+  timer = setTimeout(beat, document.hidden ? HIDDEN_MS : isCalm ? CALM_MS : BUSY_MS);
   fill(banner, troubleOf(now));
 
   // Only for someone who is here: a tab in the background must not undo `huemap stop`.
@@ -44,8 +56,8 @@ export async function beat() {
   contents = JSON.stringify(status ? [counts, status.complete, status.skipped] : null);
   if (!status) return;
   pulse = now;
+  if (before && before !== contents) events.dispatchEvent(new Event("change"));
   events.dispatchEvent(new Event("pulse"));
-  if (before ? before !== contents : !status.complete) events.dispatchEvent(new Event("change"));
 }
 
 function troubleOf(now) {

@@ -1,7 +1,7 @@
 // The large view of one photo, over whichever view is open.
 
 import * as actions from "./actions.js";
-import { amended, go, link } from "./address.js";
+import { amended, go, link, remembered } from "./address.js";
 import { ask, askPictures } from "./api.js";
 import { textOf } from "./colour/mixture.js";
 import { button, el, fill, icon, iconButton, section, style } from "./dom.js";
@@ -38,7 +38,7 @@ export function walkThrough(given, signal) {
 }
 
 export function view(id) {
-  go(amended({ photo: id }), { state: { ...history.state, overResults: true } });
+  go(amended({ photo: id }), { state: { ...remembered(), overResults: true } });
 }
 
 export function updateViewer(id) {
@@ -49,7 +49,8 @@ export function updateViewer(id) {
   loading?.abort();
   if (id) {
     if (!dialog.open) dialog.showModal();
-    dialog.focus();
+    // The other buttons are about to be replaced.
+    if (!steps.some((each) => each === document.activeElement && !each.hidden)) dialog.focus();
     loading = new AbortController();
     present(id, loading.signal);
   } else {
@@ -60,13 +61,13 @@ export function updateViewer(id) {
 }
 
 function close() {
-  if (history.state?.overResults) history.back();
+  if (remembered().overResults) history.back();
   else go(amended({}), { replace: true });
 }
 
 function step(by) {
   const next = results?.beside(shownId, by);
-  if (next) go(amended({ photo: next.id }), { replace: true, state: history.state });
+  if (next) go(amended({ photo: next.id }), { replace: true, state: remembered() });
 }
 
 function oncancel(event) {

@@ -25,7 +25,7 @@ export class Blocks {
   /** `source` is {request, edition}. Blocks of another one, or level, stay until they are covered. */
   draw(source) {
     const wanted = this.camera.showsPhotos ? this.#wanted(source) : [];
-    const isCovered = wanted.every(({ nodes }) => nodes);
+    const isCovered = wanted.every(({ nodes, failed }) => nodes || failed);
     for (const [key, block] of this.#blocks) {
       const isWanted = wanted.includes(block);
       if (isWanted || (block.nodes && !isCovered && this.#isNear(block))) {

@@ -1,9 +1,9 @@
 // The matches of one request at a time, fetched a page at a time as the grid is scrolled.
 
-import { parameters, remember } from "../address.js";
+import { parameters, remember, remembered } from "../address.js";
 import { ask } from "../api.js";
 import { button, el, fill } from "../dom.js";
-import { onChange } from "../pulse.js";
+import { whenStale } from "../pulse.js";
 import { updateViewer, walkThrough } from "../viewer.js";
 import { counted, sentence } from "../words.js";
 import { Grid, keyOf } from "./grid.js";
@@ -43,7 +43,7 @@ export class Results {
       this.selection.element,
     );
     this.grid.element.addEventListener("scroll", () => this.#rememberPlace());
-    onChange(() => this.#recheck(), signal);
+    this.markStale = whenStale(() => this.#recheck(), signal);
     walkThrough(this, signal);
   }
 
@@ -78,7 +78,7 @@ export class Results {
     if (this.#busy || this.signal.aborted || (!isNew && (this.#shown.ended || this.#failed)))
       return;
     const request = this.#request;
-    const place = (isNew && history.state?.place) || { depth: PAGE, top: 0 };
+    const place = (isNew && remembered().place) || { depth: PAGE, top: 0 };
     const offset = isNew ? 0 : this.#shown.depth;
     const limit = Math.min(place.depth, DEEPEST - offset);
     this.#busy = true;
@@ -91,6 +91,7 @@ export class Results {
     const depth = offset + (error ? 0 : limit);
     const shown = { request, depth, ended: !error && (matches.length < limit || depth >= DEEPEST) };
     this.#failed = Boolean(error);
+    if (complete === false || error?.code === "unreachable") this.markStale();
     if (isNew) {
       const none = complete ? "No matches." : "Nothing yet: photos are still being indexed.";
       const line = el("p", {}, error ? sentence(error.message) : none);
@@ -122,9 +123,11 @@ export class Results {
     const [request, photos] = [this.#request, this.grid.photos];
     this.#failed = false;
     this.grid.retryPreviews();
-    if (!request || this.#busy || !this.#fresher.hidden) return;
+    if (this.#busy) return this.markStale();
+    if (!request || !this.#fresher.hidden) return;
     if (!photos.length) return this.#reload();
     const reply = await ask({ ...request, limit: PAGE }).catch(() => null);
+    if (reply?.complete === false) this.markStale();
     const keys = (list) => list.slice(0, PAGE).map(keyOf).join();
     if (reply && request === this.#request)
       this.#fresher.hidden = keys(reply.matches) === keys(photos);

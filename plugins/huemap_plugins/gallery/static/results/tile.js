@@ -13,6 +13,9 @@ export function tile(photo, selection) {
   const marks = [photo.offline && "offline", photo.provisional && "provisional"].filter(Boolean);
   const select = (event) => selection.toggle(photo, { range: event.shiftKey });
 
+  // A tile can outlast its query.
+  const onpointerenter = ({ target }) => (target.href = amended({ photo: photo.id }));
+
   function onclick(event) {
     if (isPlainClick(event) && !selection.size) view(photo.id);
     else select(event);
@@ -24,7 +27,12 @@ export function tile(photo, selection) {
     { role: "listitem", "data-id": photo.id },
     el(
       "a",
-      { href: amended({ photo: photo.id }), "aria-label": [name, ...marks].join(", "), onclick },
+      {
+        href: amended({ photo: photo.id }),
+        "aria-label": [name, ...marks].join(", "),
+        onclick,
+        onpointerenter,
+      },
       preview(photo),
       el("span.name", {}, name),
       el(

@@ -6,7 +6,7 @@ import { button, choice, el, fill, iconButton } from "../dom.js";
 import { Filters } from "../filters.js";
 import { middleOf } from "../map/camera.js";
 import { Stage } from "../map/stage.js";
-import { onChange } from "../pulse.js";
+import { whenStale } from "../pulse.js";
 import { Results } from "../results/results.js";
 import { addressSwitch } from "../switch.js";
 import { counted, sentence } from "../words.js";
@@ -18,6 +18,8 @@ const MAPS = {
 const BACKDROP_LEVEL = 5;
 // A photo is shown at the level where its node holds about this many.
 const NEIGHBOURS = 10;
+// Between two repaintings, while photos pour in.
+const REST_MS = 3000;
 const REMEMBER_MS = 250;
 
 export function mount(main, signal) {
@@ -34,6 +36,7 @@ class MapView {
   #isTouched = false;
   #sought = null;
   #timer = 0;
+  #restUntil = 0;
   #message = el(".message", { role: "status" });
   #title = el("h1");
   #fresher = button("Show the newer map", () => this.#load(), null, { hidden: true });
@@ -82,7 +85,7 @@ class MapView {
     for (const type of ["pointerdown", "wheel", "keydown"]) {
       this.stage.surface.addEventListener(type, () => (this.#isTouched = true));
     }
-    onChange(() => this.#recheck(), signal);
+    this.markStale = whenStale(() => this.#recheck(), signal);
   }
 
   update(given) {
@@ -103,6 +106,7 @@ class MapView {
     const atLevel = (level) => ask({ type: "map_nodes", ...request, level }, this.signal);
     const { levels } = await atLevel(1);
     const { nodes, complete } = await atLevel(Math.min(levels, BACKDROP_LEVEL));
+    if (!complete) this.markStale();
     const photos = nodes.reduce((sum, { count }) => sum + count, 0);
     return { request, levels, nodes, complete, photos };
   }
@@ -134,6 +138,8 @@ class MapView {
     this.stage.blocks.retry();
     this.camera.measure(this.area);
     if (!this.#fresher.hidden) return;
+    if (this.#loaded?.photos && performance.now() < this.#restUntil) return this.markStale();
+    this.#restUntil = performance.now() + REST_MS;
     const loaded = await this.#fetch().catch(() => null);
     if (loaded?.request !== this.#request || this.signal.aborted) return;
     const isInUse = this.#loaded?.photos && (this.#isTouched || !this.panel.hidden);
