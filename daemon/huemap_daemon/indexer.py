@@ -32,6 +32,7 @@ class Indexer:
         self._wake = threading.Condition()
         self._newest: deque[int] = deque(maxlen=NEWEST_FEW)
         self._busy: defaultdict[str, set[int]] = defaultdict(set)
+        self._workers_at: Counter[str] = Counter()
         self._stalls: Counter[str] = Counter()
         self.paused = False
         # Why the last batch came to nothing.
@@ -71,6 +72,7 @@ class Indexer:
             stage, batch = claim
             ids = {task.id for task in batch}
             self._busy[stage.kind] |= ids
+            self._workers_at[stage.kind] += 1
         try:
             outcomes = self._pool.run(stage.job(batch))
             with self._library.edit() as db:
@@ -81,6 +83,7 @@ class Indexer:
         finally:
             with self._wake:
                 self._busy[stage.kind] -= ids
+                self._workers_at[stage.kind] -= 1
                 self._wake.notify_all()
 
     def _next_batch(self) -> tuple[Stage, Sequence[Any]] | None:
@@ -88,6 +91,8 @@ class Indexer:
             if newest := work.tasks_for(db, set(self._newest.copy()) - self._busy[PIXELS.kind]):
                 return PIXELS, newest
             for stage in self._stages:
+                if self._workers_at[stage.kind] >= stage.most_workers:
+                    continue
                 if batch := stage.due(db, stage.batch, self._busy[stage.kind]):
                     return stage, batch
         return None

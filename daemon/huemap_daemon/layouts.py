@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from huemap_core.features import FEATURES, Feature, compute_features
 from huemap_core.features.keypoints import KEYPOINT_FEATURES
 from huemap_core.features.regions import REGION_FEATURES
+from huemap_core.subject import subject_feature
+from huemap_daemon import subject
 from huemap_daemon.database import UnusableError
 
 # Its features are computed as soon as a picture is read; later stages work from the preview.
@@ -19,11 +21,15 @@ REGIONS = "regions"
 KEYPOINTS = "keypoints"
 # It stores links between pictures, not features, and follows each one's keypoints.
 COPIES = "copies"
+SUBJECT = "subject"
 FEATURE_STAGES: Mapping[str, Sequence[Feature]] = {
     FIRST_STAGE: FEATURES,
     REGIONS: REGION_FEATURES,
     KEYPOINTS: KEYPOINT_FEATURES,
+    **({SUBJECT: [subject_feature(subject.MODEL)]} if subject.MODEL else {}),
 }
+# Without a usable model its records are kept and searched, but its backlog waits.
+WORKING_STAGES = [s for s in FEATURE_STAGES if s != SUBJECT or not subject.why_unusable()]
 
 Vectors = Mapping[str, NDArray[Any]]
 

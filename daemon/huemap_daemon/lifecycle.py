@@ -46,7 +46,12 @@ class Daemon:
             make_private(folder)
         address = places.address(os.open(places.state, os.O_PATH))
         self._server = Server(address, lambda request: self._answer.result()(request))
-        self._inodes = {path: _inode(path) for path in (places.socket, places.lock, Path(__file__))}
+        self._inodes = {
+            path: _inode(path)
+            for path in (places.socket, places.lock, places.subject_model, Path(__file__))
+        }
+        enabled = self._inodes[places.subject_model] is not None
+        os.environ["HUEMAP_SUBJECT_MODEL"] = str(places.subject_model) if enabled else ""
 
     def run(self) -> int:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):

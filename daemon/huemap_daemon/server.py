@@ -42,7 +42,7 @@ class Server:
             ready = dict(poller.poll(int(check_seconds * 1000)))
             if self._bell in ready:
                 os.eventfd_read(self._bell)
-            else:
+            if self._socket in ready or not ready:
                 check()
             if self._socket in ready and not self._stopping:
                 self._receive(self._socket.recv_multipart())

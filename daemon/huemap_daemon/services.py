@@ -16,11 +16,14 @@ from huemap_daemon.scanning.roots import Roots
 from huemap_daemon.stages import stages
 from huemap_daemon.userdata.binding import Binder
 from huemap_daemon.userdata.store import Store
+from huemap_daemon.workers.jobs import Limits
 from huemap_daemon.workers.pool import Pool
 from huemap_protocol import HuemapError, Places
 
 CHORES_SECONDS = 2.0
 FOREGROUND_WORKERS = 3
+# Long enough to look at one search's results and type the next.
+MODEL_KEPT_SECONDS = 60.0
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +34,14 @@ class Services:
         config_file.reload()
         workers = config_file.config.workers
         self.library = library = Library(places.cache, on_damage)
+
+        def limits() -> Limits:
+            return config_file.config.limits
+
         # Whatever a user is waiting for must not run at idle priority.
-        self.foreground = Pool(
-            FOREGROUND_WORKERS, lambda: config_file.config.limits, idle_priority=False
-        )
-        self._background = Pool(workers, lambda: config_file.config.limits, idle_priority=True)
+        self.foreground = Pool(FOREGROUND_WORKERS, limits)
+        self.modellers = Pool(1, limits, rest_after=MODEL_KEPT_SECONDS)
+        self._background = Pool(workers, limits, idle_priority=True)
         self.finder = Finder(library, places.cache / "words")
         self.indexer = Indexer(library, stages(library, self.finder), self._background, workers)
         self.roots = Roots(config_file, library, self.indexer.hurry)
@@ -54,8 +60,8 @@ class Services:
         while True:
             time.sleep(CHORES_SECONDS)
             try:
-                self.foreground.rest()
-                self._background.rest()
+                for pool in (self.foreground, self.modellers, self._background):
+                    pool.rest()
                 self.roots.refresh()
                 self.housekeeper.attend()
             except Exception as error:

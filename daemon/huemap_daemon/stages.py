@@ -1,19 +1,22 @@
 """The stages of indexing, cheapest first: where each finds its work, and what it stores."""
 
 import logging
+import sys
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from huemap_daemon import subject
 from huemap_daemon.catalog import links, pictures, work
 from huemap_daemon.catalog.states import State
 from huemap_daemon.copies import linking
 from huemap_daemon.copies.finder import Finder
 from huemap_daemon.database import Database
-from huemap_daemon.layouts import COPIES, FEATURE_STAGES, KEYPOINTS, compute_records
+from huemap_daemon.layouts import COPIES, KEYPOINTS, SUBJECT, WORKING_STAGES
 from huemap_daemon.library import Library
 from huemap_daemon.workers import tasks
 from huemap_daemon.workers.jobs import Failure, Job
+from huemap_protocol import HuemapError
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +29,7 @@ class Stage(NamedTuple):
     batch: int
     job: Callable[[Sequence[Any]], Job[Any, Any]]
     store: Callable[[Database, Any, Any], None]
+    most_workers: int = sys.maxsize
 
 
 def _store_sight(db: Database, task: tasks.PhotoTask, outcome: tasks.Sight | Failure) -> None:
@@ -37,6 +41,9 @@ def _store_sight(db: Database, task: tasks.PhotoTask, outcome: tasks.Sight | Fai
 
 def _store_features(stage: str, db: Database, task: tasks.PreviewTask, outcome: object) -> None:
     if isinstance(outcome, Failure):
+        if not outcome.lasting:
+            # Not this picture's fault, so it stays in the backlog, and `status` gives the reason.
+            raise HuemapError("internal", f"the {stage} stage cannot go on: {outcome.reason}")
         log.error("the %s stage failed on a picture: %s", stage, outcome.reason)
     pictures.record_features(db, stage, task, outcome if isinstance(outcome, bytes) else None)
 
@@ -55,9 +62,10 @@ def _from_previews(stage: str) -> Stage:
     return Stage(
         stage,
         lambda db, limit, busy: pictures.preview_tasks(db, stage, limit, busy),
-        32,
-        partial(Job, tasks.opened_preview, partial(compute_records, stage)),
+        64,
+        partial(Job, partial(tasks.record_of_task, stage), list),
         partial(_store_features, stage),
+        subject.MOST_WORKERS if stage == SUBJECT else sys.maxsize,
     )
 
 
@@ -77,7 +85,7 @@ def stages(library: Library, finder: Finder) -> list[Stage]:
         ),
         PIXELS,
     ]
-    for stage in FEATURE_STAGES:
+    for stage in WORKING_STAGES:
         order.append(_from_previews(stage))
         if stage == KEYPOINTS:
             order.append(

@@ -36,6 +36,10 @@ class Places(NamedTuple):
         return self.config / "config.toml"
 
     @property
+    def subject_model(self) -> Path:
+        return self.data / "subject-model"
+
+    @property
     def socket(self) -> Path:
         return self.state / "daemon.socket"
 

@@ -28,13 +28,12 @@ LIMITS = Limits(cpu_seconds=1, memory_megabytes=2048, stall_seconds=1)
         (time.sleep, 0, 1000, "stalled", False),
     ],
 )
-def test_a_harmful_task_fails_alone(monkeypatch, step, harmless, harmful, reason, lasting):
-    workers = pool.Pool(1, lambda: LIMITS, idle_priority=False)
+def test_a_harmful_task_fails_alone(step, harmless, harmful, reason, lasting):
+    workers = pool.Pool(1, lambda: LIMITS, rest_after=0)
     job, outcomes = Job(step, list, [harmless, harmful]), {}
     while job.tasks:
         outcomes.update(workers.run(job))
         job = replace(job, tasks=[task for task in job.tasks if task not in outcomes])
-    monkeypatch.setattr(pool, "REST_AFTER_SECONDS", 0)
     workers.rest()
     assert not isinstance(outcomes[harmless], Failure)
     assert reason in outcomes[harmful].reason and outcomes[harmful].lasting == lasting

@@ -1,11 +1,16 @@
 """Ranks pictures by their features: by likeness to examples, or by colours given as text.
-Arrays in, rows and scores out; the scans are numba kernels that release the GIL."""
+The numba scans load on first use, since workers import `copies` and must start quickly."""
+
+import importlib
+from typing import TYPE_CHECKING
 
 from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors
-from huemap_core.retrieval.colour_search import palette_of, rank_colours
-from huemap_core.retrieval.colour_text import ColourError, ColourQuery, parse_colours
-from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
-from huemap_core.retrieval.warming import warm_up
+
+if TYPE_CHECKING:
+    from huemap_core.retrieval.colour_search import palette_of, rank_colours
+    from huemap_core.retrieval.colour_text import ColourError, ColourQuery, parse_colours
+    from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
+    from huemap_core.retrieval.warming import warm_up
 
 __all__ = [
     "SIMILARITIES",
@@ -20,3 +25,11 @@ __all__ = [
     "rank_similar",
     "warm_up",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for home in ("colour_text", "colour_search", "similar", "warming"):
+            if name in (found := vars(importlib.import_module(f"{__name__}.{home}"))):
+                return found[name]
+    raise AttributeError(name)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from huemap_daemon import paths
 from huemap_daemon.catalog.states import PENDING, State
 from huemap_daemon.database import Database
-from huemap_daemon.layouts import COPIES, FEATURE_STAGES, FIRST_STAGE, KEYPOINTS
+from huemap_daemon.layouts import COPIES, FIRST_STAGE, KEYPOINTS, WORKING_STAGES
 
 _ONLINE = "FROM photos CROSS JOIN folders ON folders.id = folder WHERE online"
 _SKIPPED = f"""SELECT path, name, reason {_ONLINE} AND state > {State.READ} AND reason NOT NULL
@@ -24,7 +24,7 @@ def work_left(db: Database) -> Work:
     queued = dict(db.execute("SELECT stage, count(*) FROM backlog GROUP BY stage"))
     (sidecars,) = db.execute(f"SELECT count(*) {_ONLINE} AND sidecars_due").fetchone()
     stages = {"glimpse": states.get(State.NEW, 0), "pixels": unread, "keywords": sidecars}
-    for stage in FEATURE_STAGES:
+    for stage in WORKING_STAGES:
         stages[stage] = queued.get(stage, 0) + (0 if stage == FIRST_STAGE else unread)
     stages[COPIES] = queued.get(COPIES, 0) + stages[KEYPOINTS]
     return Work(stages, unread - states.get(State.GLIMPSED, 0))
@@ -37,7 +37,7 @@ def unfinished_stages(db: Database) -> frozenset[str]:
         OR EXISTS (SELECT 1 {_ONLINE} AND sidecars_due)"""
     ).fetchone()
     query = "SELECT 1 FROM backlog WHERE stage = ?"
-    stages = {s for s in (*FEATURE_STAGES, COPIES) if reading or db.execute(query, [s]).fetchone()}
+    stages = {s for s in (*WORKING_STAGES, COPIES) if reading or db.execute(query, [s]).fetchone()}
     return frozenset(stages | {COPIES} if KEYPOINTS in stages else stages)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from huemap_core import imaging
-from huemap_daemon import paths
+from huemap_daemon import paths, subject
 from huemap_daemon.catalog import examples, photos, pictures
 from huemap_daemon.catalog.examples import Outside
 from huemap_daemon.catalog.photos import Photo
@@ -14,10 +14,11 @@ from huemap_daemon.catalog.states import State
 from huemap_daemon.fingerprint import fingerprint_at, stat_of
 from huemap_daemon.handlers import references
 from huemap_daemon.index import Snapshot, Table
-from huemap_daemon.layouts import FIRST_STAGE, Layout, Vectors
+from huemap_daemon.layouts import FIRST_STAGE, SUBJECT, Layout, Vectors
 from huemap_daemon.services import Services
 from huemap_daemon.workers import tasks
 from huemap_daemon.workers.jobs import Failure, Job, Result, Task
+from huemap_daemon.workers.pool import Pool
 from huemap_protocol import HuemapError
 from huemap_protocol.uris import FILE_SCHEME
 
@@ -45,7 +46,10 @@ def vectors_of(services: Services, example: Example, snapshot: Snapshot, table: 
     if table.stage == FIRST_STAGE:
         record = compute(example.preview)
     else:
-        record = in_foreground(services, compute, example.preview, "the picture")
+        if table.stage == SUBJECT and (problem := subject.why_unusable()):
+            raise HuemapError("not-found", problem)
+        workers = services.modellers if table.stage == SUBJECT else services.foreground
+        record = in_foreground(workers, compute, example.preview, "the picture")
     return Layout.current(table.stage).vectors(record)
 
 
@@ -72,15 +76,13 @@ def resolve(services: Services, reference: str) -> Example:
 def read_outside(
     services: Services, step: Callable[[Task], imaging.Reading], task: Task, name: str
 ) -> Outside:
-    reading = in_foreground(services, step, task, name)
+    reading = in_foreground(services.foreground, step, task, name)
     return Outside(reading.width, reading.height, reading.preview)
 
 
-def in_foreground(
-    services: Services, step: Callable[[Task], Result], task: Task, name: str
-) -> Result:
+def in_foreground(workers: Pool, step: Callable[[Task], Result], task: Task, name: str) -> Result:
     job: Job[Task, Result] = Job(step, list, [task])
-    ((_, outcome),) = services.foreground.run(job)
+    ((_, outcome),) = workers.run(job)
     if isinstance(outcome, Failure):
         raise HuemapError("unreadable", f"cannot read {name}: {outcome.reason or 'no such file'}")
     return outcome

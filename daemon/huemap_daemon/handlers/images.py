@@ -53,7 +53,9 @@ def render(services: Services, request: requests.Render) -> replies.Images:
         # Its disk may have gone a moment ago.
         with suppress(HuemapError):
             task, name = (photo.path, request.long_side), paths.shown(photo.path)
-            return replies.Images([examples.in_foreground(services, tasks.rendered, task, name)])
+            return replies.Images(
+                [examples.in_foreground(services.foreground, tasks.rendered, task, name)]
+            )
     return replies.Images([example.preview])
 
 

@@ -1,107 +1,81 @@
-"""Search by text: colours, keywords, or both."""
+"""Search by text: colours, keywords and, with the optional model, any words."""
 
-import difflib
-import itertools
-import re
-from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.retrieval import ColourError, ColourQuery, Ranking, parse_colours, rank_colours
+from huemap_core.retrieval import Ranking, rank_colours
+from huemap_core.subject.ranking import CONFIDENT, rank_text
+from huemap_daemon import subject
 from huemap_daemon.catalog import keywords
-from huemap_daemon.handlers.selection import Selection, depth_of, require_folders
+from huemap_daemon.handlers.examples import in_foreground
+from huemap_daemon.handlers.phrases import Phrase, Reading
+from huemap_daemon.handlers.selection import Mask, Selection, depth_of, require_folders
+from huemap_daemon.layouts import FIRST_STAGE, SUBJECT
 from huemap_daemon.services import Services
+from huemap_daemon.workers import tasks
 from huemap_protocol import HuemapError, Matches, limits, requests
 
-# Words that could be a colour or a keyword are tried both ways, up to this many of them.
-_AMBIGUOUS_WORDS = 6
-_MOST_READINGS = 4
 _NO_DATE = np.iinfo(np.int64).min
-
-
-class Reading(NamedTuple):
-    """One way to take the text: photos with all of these terms, ranked by these colours."""
-
-    terms: tuple[str, ...]
-    colours: ColourQuery | None
 
 
 def search(services: Services, request: requests.Search) -> Matches:
     depth = depth_of(request)
     limits.check(len(request.text), limits.TEXT_CHARACTERS, "characters of text")
-    readings = _readings(services, request.text)
+    with services.library.read() as db:
+        phrase = Phrase(db, request.text)
+        plain = phrase.plain_readings()
+        by_model = phrase.subject_readings() if subject.MODEL else []
+        if by_model and (problem := subject.why_unusable()):
+            if not plain:
+                raise HuemapError("unknown-words", problem)
+            by_model = []
+        if not plain and not by_model:
+            raise phrase.misunderstanding(db)
     require_folders(services)
     selection = Selection(services, request.scope)
-    selection.terms = {term for reading in readings for term in reading.terms}
-    rankings = [_rank(services, selection, reading, depth) for reading in readings]
-    return selection.answer(_interleave(rankings, depth), request)
-
-
-def _readings(services: Services, text: str) -> list[Reading]:
-    words = re.sub(r",(?!\d)", ", ", text).split()
-    terms = [keywords.terms_of(word) for word in words]
-    with services.library.read() as db:
-        known = keywords.known_terms(db, itertools.chain(*terms))
-    tags = [at for at, parts in enumerate(terms) if parts and known.issuperset(parts)]
-    readings: list[Reading] = []
-    colour_like = tags if len(tags) <= _AMBIGUOUS_WORDS else []
-    for count in range(len(colour_like), -1, -1):
-        for as_colours in itertools.combinations(colour_like, count):
-            chosen = [at for at in tags if at not in as_colours]
-            rest = [word for at, word in enumerate(words) if at not in chosen]
-            wanted = tuple(term for at in chosen for term in terms[at])
-            with suppress(ColourError):
-                only_joints = wanted and all(map(_is_joint, rest))
-                readings.append(
-                    Reading(wanted, None if only_joints else parse_colours(" ".join(rest)))
-                )
-    if not readings:
-        others = [word for at, word in enumerate(words) if at not in tags]
-        raise _not_understood(services, " ".join(others))
-    return readings[:_MOST_READINGS]
-
-
-def _is_joint(word: str) -> bool:
-    return keywords.terms_of(word) in ([], ["and"], ["&"])
-
-
-def _not_understood(services: Services, text: str) -> HuemapError:
-    message = f"cannot tell the colours from the keywords in {text!r}"
-    try:
-        parse_colours(text)
-    except ColourError as error:
-        message = str(error)
-    with services.library.read() as db:
-        near = {
-            close: None
-            for term in keywords.terms_of(text)[:_AMBIGUOUS_WORDS]
-            for close in difflib.get_close_matches(term, keywords.terms_like(db, term), 2, 0.8)
-            if close != term
-        }
-    if near:
-        message += f" Keywords like it: {', '.join(near)}"
-    return HuemapError("unknown-words", message)
-
-
-def _rank(services: Services, selection: Selection, reading: Reading, depth: int) -> Ranking:
-    snapshot, tagged, dates = selection.snapshot, None, None
-    for term in reading.terms:
-        dates = snapshot.remember(
-            ("term", term), partial(_dates_of_tagged, services, selection, term)
+    selection.terms = {term for reading in plain + by_model for term in reading.terms}
+    rankings = [_rank_plainly(services, selection, reading, depth) for reading in plain]
+    if by_model:
+        meaning = in_foreground(
+            services.modellers, tasks.meaning_of, by_model[0].subject or "", "the text"
         )
-        tagged = dates != _NO_DATE if tagged is None else tagged & (dates != _NO_DATE)
-    candidates = selection.candidates(snapshot.serving(), tagged)
+        # The model always has a best guess, which must not dilute what is known for certain.
+        least = CONFIDENT if plain or request.confident else 0.0
+        for reading in by_model:
+            among = selection.candidates(
+                selection.snapshot.with_subject(), _tagged(services, selection, reading)
+            )
+            rows, scores = rank_text(among, meaning, depth, reading.colours)
+            rankings.append(Ranking(rows[scores >= least], scores[scores >= least]))
+    return selection.answer(
+        _interleave(rankings, depth), request, SUBJECT if by_model else FIRST_STAGE
+    )
+
+
+def _rank_plainly(
+    services: Services, selection: Selection, reading: Reading, depth: int
+) -> Ranking:
+    snapshot = selection.snapshot
+    candidates = selection.candidates(snapshot.serving(), _tagged(services, selection, reading))
     if reading.colours is not None:
         return rank_colours(candidates, reading.colours, depth)
-    assert dates is not None
-    rows = np.flatnonzero(candidates.allowed)
+    dates, rows = _dates(services, selection, reading.terms[0]), np.flatnonzero(candidates.allowed)
     if len(rows) > depth:
         rows = rows[dates[rows] >= np.partition(dates[rows], -depth)[-depth]]
     newest_first = rows[np.lexsort((snapshot.ties[rows], -dates[rows]))][:depth]
     return Ranking(newest_first, np.ones(len(newest_first), np.float32))
+
+
+def _tagged(services: Services, selection: Selection, reading: Reading) -> Mask | None:
+    masks = [_dates(services, selection, term) != _NO_DATE for term in reading.terms]
+    return np.logical_and.reduce(masks) if masks else None
+
+
+def _dates(services: Services, selection: Selection, term: str) -> NDArray[np.int64]:
+    compute = partial(_dates_of_tagged, services, selection, term)
+    return selection.snapshot.remember(("term", term), compute)
 
 
 def _dates_of_tagged(services: Services, selection: Selection, term: str) -> NDArray[np.int64]:

@@ -6,12 +6,21 @@ from typing import NamedTuple
 
 from huemap_core.retrieval import SIMILARITIES, Candidates, Ranking, rank_similar
 from huemap_core.retrieval.refractory import REQUESTS, KeywordSets, rank_refractory
+from huemap_core.subject.ranking import rank_blended, rank_subject
+from huemap_daemon import subject
 from huemap_daemon.catalog import keywords
 from huemap_daemon.handlers import examples
 from huemap_daemon.handlers.examples import Example
 from huemap_daemon.handlers.selection import Selection, depth_of, require_folders
 from huemap_daemon.index import Snapshot
-from huemap_daemon.layouts import FIRST_STAGE, REGIONS, Vectors
+from huemap_daemon.layouts import (
+    FEATURE_STAGES,
+    FIRST_STAGE,
+    REGIONS,
+    SUBJECT,
+    WORKING_STAGES,
+    Vectors,
+)
 from huemap_daemon.services import Services
 from huemap_protocol import HuemapError, Matches, limits, requests
 
@@ -64,9 +73,25 @@ def _keyword_sets(services: Services, snapshot: Snapshot) -> KeywordSets:
     return KeywordSets.of(rows, ids, texts)
 
 
+def _by_subject(question: _Question, depth: int) -> Ranking:
+    return rank_subject(*question.in_features_of(SUBJECT), depth)
+
+
+def _blended(question: _Question, depth: int) -> Ranking:
+    looks, *sides = question.in_features_of(FIRST_STAGE)
+    subjects, *subject_sides = question.in_features_of(SUBJECT)
+    like, unlike = (
+        [{**look, **meaning} for look, meaning in zip(*side, strict=True)]
+        for side in zip(sides, subject_sides, strict=True)
+    )
+    both = Candidates({**looks.columns, **subjects.columns}, looks.allowed, looks.ties)
+    return rank_blended(both, subjects.allowed, like, unlike, depth)
+
+
 _WAYS = {
     **{by: _Way(FIRST_STAGE, partial(_by_nearness, by)) for by in SIMILARITIES},
     **{by: _Way(REGIONS, partial(_by_refractory_map, by)) for by in REQUESTS},
+    "subject": _Way(SUBJECT, _by_subject),
 }
 
 
@@ -90,4 +115,6 @@ def _way_of(request: requests.Similar) -> _Way:
         raise HuemapError("bad-request", f"cannot compare by {by!r}, only by {', '.join(_WAYS)}")
     if request.strict and by not in REQUESTS:
         raise HuemapError("bad-request", f"only a search by {', '.join(REQUESTS)} can be strict")
-    return _WAYS[by]
+    if by == "subject" and SUBJECT not in FEATURE_STAGES:
+        raise HuemapError("not-found", subject.why_unusable() or "")
+    return _Way(SUBJECT, _blended) if not request.by and SUBJECT in WORKING_STAGES else _WAYS[by]

@@ -2,6 +2,7 @@
 
 import os
 
+from huemap_daemon import subject
 from huemap_daemon.catalog import pictures, tallies
 from huemap_daemon.services import Services
 from huemap_protocol import replies, requests, uri_of
@@ -47,7 +48,11 @@ def status(services: Services, _: requests.Status) -> replies.Status:
         complete=indexed and services.maps.up_to_date,
         paused=services.indexer.paused,
         problem=library.problem or services.indexer.problem,
-        warnings=[problem for problem in [services.binder.problem] if problem],
+        warnings=[
+            problem
+            for problem in (services.binder.problem, subject.MODEL and subject.why_unusable())
+            if problem
+        ],
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_daemon.layouts import FIRST_STAGE, Vectors
+from huemap_daemon.layouts import FIRST_STAGE, SUBJECT, Vectors
 
 Value = TypeVar("Value")
 
@@ -55,6 +55,11 @@ class Snapshot:
     def serving(self, stage: str = FIRST_STAGE) -> Table:
         """The table that covers the library."""
         return self.outgoing.get(stage) or self.tables[stage]
+
+    def with_subject(self) -> Table:
+        """The subject's table, with the first features' columns beside its own."""
+        table = self.serving(SUBJECT)
+        return table._replace(columns={**self.serving().columns, **table.columns})
 
     def rows_with_values(self, pairs: str) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
         """From the catalog's text "picture,value,picture,value,…", for the pictures with rows."""

@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from huemap_core.imaging import UnreadableError
+from huemap_core.subject import ModelError
 from huemap_daemon.layouts import all_layouts
 from huemap_daemon.workers.jobs import Failure, Job, Limits
 from huemap_daemon.workers.tasks import ChangedError
@@ -52,6 +53,8 @@ def _attempt(function: Callable[[Any], Any], argument: Any, limits: Limits) -> A
         return function(argument)
     except UnreadableError as error:
         return Failure(str(error), lasting=True)
+    except ModelError as error:
+        return Failure(str(error), lasting=False)
     except MemoryError:
         return Failure(f"over the limit of {limits.memory_megabytes:,} MB of memory", lasting=True)
     except (ChangedError, FileNotFoundError):

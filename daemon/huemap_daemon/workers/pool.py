@@ -16,7 +16,15 @@ log = logging.getLogger(__name__)
 
 
 class Pool:
-    def __init__(self, size: int, limits: Callable[[], Limits], *, idle_priority: bool) -> None:
+    def __init__(
+        self,
+        size: int,
+        limits: Callable[[], Limits],
+        *,
+        idle_priority: bool = False,
+        rest_after: float = REST_AFTER_SECONDS,
+    ) -> None:
+        self._rest_after = rest_after
         self._limits = limits
         self._idle_priority = idle_priority
         self._places = threading.Semaphore(size)
@@ -35,7 +43,7 @@ class Pool:
 
     def rest(self) -> None:
         with self._lock:
-            cutoff = time.monotonic() - REST_AFTER_SECONDS
+            cutoff = time.monotonic() - self._rest_after
             tired = [worker for worker in self._waiting if worker.last_used < cutoff]
             self._waiting = [worker for worker in self._waiting if worker not in tired]
         for worker in tired:

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from huemap_core import imaging
 from huemap_core.imaging import Reading, UnreadableError
 from huemap_core.retrieval.copies import Facts, read_facts
+from huemap_core.subject import embed_text
+from huemap_daemon import subject
 from huemap_daemon.fingerprint import Stat, fingerprint, stat_of
 from huemap_daemon.layouts import FIRST_STAGE, compute_records
-from huemap_daemon.paths import shown
 from huemap_daemon.sidecars import names_in
 
 SIDECAR_MEGABYTES = 64
@@ -92,12 +93,17 @@ def with_records(sights: list[Sight]) -> list[Sight]:
     return [sight._replace(record=next(records)) if sight.reading else sight for sight in sights]
 
 
-def opened_preview(task: PreviewTask) -> NDArray[np.uint8]:
-    return imaging.open_preview(task.preview)
-
-
 def record_of(stage: str, preview: bytes) -> bytes:
     return compute_records(stage, [imaging.open_preview(preview)])[0]
+
+
+def record_of_task(stage: str, task: PreviewTask) -> bytes:
+    return record_of(stage, task.preview)
+
+
+def meaning_of(text: str) -> NDArray[np.float32]:
+    assert subject.MODEL
+    return embed_text(subject.MODEL, text)
 
 
 def rendered(task: tuple[bytes, int | None]) -> bytes:
@@ -115,7 +121,7 @@ def sidecar_keywords(task: SidecarTask) -> SidecarKeywords:
                     raise UnreadableError(f"over the limit of {SIDECAR_MEGABYTES} MB")
                 keywords += imaging.read_sidecar(file.read())
             except UnreadableError as error:
-                raise UnreadableError(f"its sidecar {shown(name)}: {error}") from error
+                raise UnreadableError(f"its sidecar {name.decode(errors='replace')}: {error}") from error
     return keywords
 
 

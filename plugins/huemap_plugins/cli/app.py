@@ -23,6 +23,7 @@ COMMANDS = {
     "wait": "folders",
     "status": "status",
     "skipped": "status",
+    "subject": "subject",
     "install": "desktop",
     "uninstall": "desktop",
     "doctor": "desktop",

@@ -20,8 +20,8 @@ from huemap_protocol import Client, requests, uri_of
 @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 @click.option(
     "--by",
-    type=click.Choice(["look", "colour", "layout", "scenery", "objects"]),
-    help="What is to be alike.  [default: look]",
+    type=click.Choice(["look", "colour", "layout", "scenery", "objects", "subject"]),
+    help="What is to be alike.  [default: look, blended with the subject if that is enabled]",
 )
 @click.option("--unlike", multiple=True, type=PATH, metavar="FILE", help="A counter-example.")
 @click.option("--strict", is_flag=True, help="By layout, scenery or objects: only close matches.")

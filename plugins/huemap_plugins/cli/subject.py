@@ -1,0 +1,49 @@
+"""`subject enable` and `subject disable`."""
+
+import shutil
+import subprocess
+import sys
+
+import click
+
+from huemap_plugins.cli.results import PATH
+from huemap_plugins.cli.terminal import connected, say
+from huemap_protocol import Places, make_private
+
+_SETUP_COMMAND = (sys.executable, "-P", "-m", "huemap_daemon.subject_setup")
+
+
+@click.group()
+def subject() -> None:
+    """Search by what photos show, with an optional model."""
+
+
+@subject.command()
+@click.option("--from", "source", type=PATH, metavar="DIR", help="Take the model from this folder.")
+def enable(source: str | None) -> None:
+    """Download the model, check it, and index subjects."""
+    places = Places.of_user()
+    make_private(places.data)
+    origin = [] if source is None else [f"--from={source}"]
+    if status := subprocess.call([*_SETUP_COMMAND, places.subject_model, *origin]):
+        sys.exit(status)
+    _let_the_daemon_notice()
+    say("Search by subject is on; `huemap wait` shows how far it has come.")
+
+
+@subject.command()
+def disable() -> None:
+    """Delete the model, and what it indexed."""
+    model = Places.of_user().subject_model
+    if model.is_symlink():
+        model.unlink()
+    elif model.exists():
+        shutil.rmtree(model)
+    _let_the_daemon_notice()
+    say("Search by subject is off.")
+
+
+def _let_the_daemon_notice() -> None:
+    """It starts afresh when the model's folder has come or gone."""
+    with connected() as client:
+        client.status()
