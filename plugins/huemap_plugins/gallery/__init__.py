@@ -1,6 +1,12 @@
 """The gallery: a local page over the protocol. `opening` shows it, and loads no web server;
 `python -m huemap_plugins.gallery` serves it, and `static/` is the page."""
 
-from huemap_plugins.gallery.opening import open_map, open_search, open_similar
+from huemap_plugins.gallery.opening import (
+    open_copies,
+    open_duplicates,
+    open_map,
+    open_search,
+    open_similar,
+)
 
-__all__ = ["open_map", "open_search", "open_similar"]
+__all__ = ["open_copies", "open_duplicates", "open_map", "open_search", "open_similar"]

@@ -61,6 +61,17 @@ def open_map(
     return _show("map", scope, by=by, at=photo, level=level, borders=int(u_matrix))
 
 
+def open_copies(client: Client, file: AnyPath, *, scope: Scope = _EVERYTHING) -> str:
+    photo = _id_of(client, file)
+    _try(client, requests.Copies(photo, 1, scope))
+    return _show("copies", scope, of=photo)
+
+
+def open_duplicates(client: Client, *, scope: Scope = _EVERYTHING) -> str:
+    _try(client, requests.Duplicates(1, 0, scope))
+    return _show("duplicates", scope)
+
+
 def has_browser() -> bool:
     return bool(launch.display() or os.environ.get("BROWSER"))
 

@@ -95,6 +95,8 @@ def test_no_request_can_name_a_file_or_change_the_library(library, tmp_path):
         {"type": "similar", "like": [uri]},
         {"type": "similar", "like": [known], "unlike": [uri]},
         {"type": "map_at", "photo": uri},
+        {"type": "copies", "photo": uri},
+        {"type": "dismiss", "original": known, "copy": uri},
         {"type": "add", "folders": [uri_of(tmp_path)]},
         {"type": "remove", "folders": [uri_of(library.home.photos)]},
         {"type": "stop"},

@@ -43,16 +43,14 @@ export function style(element, properties) {
   }
 }
 
-export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", ICONS[name]);
-  svg.append(path);
-  return svg;
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  return fill(element, ...children);
 }
+
+export const icon = (name) =>
+  svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
 export function button(label, onclick, iconName, attributes = {}) {
   return el("button.button", { onclick, ...attributes }, iconName && icon(iconName), label);
@@ -63,7 +61,7 @@ export function iconButton(label, onclick, iconName, attributes = {}) {
   return el("button.round", { onclick, ...named, ...attributes }, icon(iconName));
 }
 
-/** A row of radio buttons, from {value: label}; `show` marks the chosen one. */
+/** A row of radio buttons, from {value: label}; `show` marks one, and can hide others. */
 export function choice(label, options, onchoose) {
   const inputs = Object.keys(options).map((value) =>
     el("input", { type: "radio", name: label, value, onchange: () => onchoose(value) }),
@@ -71,7 +69,12 @@ export function choice(label, options, onchoose) {
   const labels = inputs.map((input) => el("label", {}, input, options[input.value]));
   return {
     element: el(".choice", { role: "radiogroup", "aria-label": label }, labels),
-    show: (chosen) => inputs.forEach((input) => (input.checked = input.value === chosen)),
+    show(chosen, hidden = []) {
+      for (const input of inputs) {
+        input.checked = input.value === chosen;
+        input.parentNode.hidden = !input.checked && hidden.includes(input.value);
+      }
+    },
   };
 }
 

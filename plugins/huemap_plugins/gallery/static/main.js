@@ -8,11 +8,22 @@ import { updateViewer } from "./viewer.js";
 import { counted } from "./words.js";
 
 // Each is views/NAME.js, whose `mount(main, signal)` returns what to call with every new address.
-const VIEWS = { map: "Map", search: "Colour", similar: "Similar", library: "Library" };
+const VIEWS = {
+  map: "Map",
+  search: "Colour",
+  similar: "Similar",
+  copies: "Copies",
+  duplicates: "Duplicates",
+  library: "Library",
+};
+// Reached from a photo.
+const WITHOUT_TAB = ["copies"];
 const HOME = "map";
 
 const main = document.querySelector("main");
-const tabs = Object.entries(VIEWS).map(([name, label]) => el("a", { "data-view": name }, label));
+const tabs = Object.entries(VIEWS)
+  .filter(([name]) => !WITHOUT_TAB.includes(name))
+  .map(([name, label]) => el("a", { "data-view": name }, label));
 const summary = el("a.summary", { href: "library" });
 const text = el("input", {
   type: "search",

@@ -1,12 +1,11 @@
 // The large view of one photo, over whichever view is open.
 
-import * as actions from "./actions.js";
-import { amended, go, link, remembered } from "./address.js";
+import { amended, go, isPlainClick, remembered } from "./address.js";
 import { ask, askPictures } from "./api.js";
-import { textOf } from "./colour/mixture.js";
-import { button, el, fill, icon, iconButton, section, style } from "./dom.js";
+import { el, fill, iconButton, style } from "./dom.js";
+import { factsOf } from "./facts.js";
 import { preview, show } from "./previews.js";
-import { dateOf, folderOf, nameOf, pathOf, sentence, sizeOf } from "./words.js";
+import { nameOf, sentence } from "./words.js";
 
 // A held arrow key passes photos by without decoding each.
 const SETTLE_MS = 60;
@@ -37,8 +36,18 @@ export function walkThrough(given, signal) {
   signal.addEventListener("abort", () => results === given && (results = null));
 }
 
-export function view(id) {
-  go(amended({ photo: id }), { state: { ...remembered(), overResults: true } });
+/** A link to the large view. `intercept(event)` returns true for a click that it has dealt with. */
+export function viewLink(id, label, children, intercept = () => false) {
+  const address = () => amended({ photo: id });
+  const onclick = (event) => {
+    if (intercept(event)) return event.preventDefault();
+    if (!isPlainClick(event)) return;
+    event.preventDefault();
+    go(address(), { state: { ...remembered(), overResults: true } });
+  };
+  // A link can outlast its query.
+  const onpointerenter = ({ target }) => (target.href = address());
+  return el("a", { href: address(), "aria-label": label, onclick, onpointerenter }, children);
 }
 
 export function updateViewer(id) {
@@ -100,62 +109,3 @@ async function present(id, signal) {
     fill(facts);
   }
 }
-
-function factsOf(photo) {
-  const { id, uri, width, height, size, date, palette, keywords, companion_uris: others } = photo;
-  const measures = [width && `${width} × ${height}`, size && sizeOf(size)].filter(Boolean);
-  const folder = uri && folderOf(uri);
-  const act = (label, action, name, subject = photo, disabled = photo.offline) =>
-    button(label, () => action(subject), name, { disabled });
-  const feedback = (side) => (photos) => actions.giveFeedback(side, photos);
-  return [
-    el(
-      "section",
-      {},
-      el("h1", {}, nameOf(uri)),
-      date && el("p", {}, dateOf(date)),
-      el("p", {}, measures.join(" · ")),
-      uri && el("a.path", { href: link("map", { in: folder }) }, pathOf(folder)),
-      photo.offline && el("p.note", {}, "Offline: this is the preview kept of it."),
-      photo.provisional && el("p.note", {}, "Provisional: so far indexed by its thumbnail."),
-    ),
-    el(
-      ".actions",
-      {},
-      button("Find similar", () => actions.findSimilar([photo]), "search", { "data-main": true }),
-      actions.takesFeedback() && [
-        act("More like this", feedback("like"), "plus", [photo], false),
-        act("Less like this", feedback("unlike"), "minus", [photo], false),
-      ],
-      el("a.button", { href: link("map", { at: id }) }, icon("map"), "Show on the map"),
-    ),
-    section("Colours", paletteLink(palette)),
-    keywords.length && section("Keywords", el(".keywords", {}, keywords.map(keywordLink))),
-    uri &&
-      el(
-        ".actions",
-        {},
-        act("Open", actions.openPhoto, "open"),
-        act("Show in folder", actions.revealPhoto, "folder"),
-        act("Copy picture", actions.copyPicture, "picture"),
-        act("Copy path", actions.copyPaths, "copy", [photo], false),
-        act("Download", actions.download, "download", [photo]),
-      ),
-    others.length &&
-      section(
-        "Also as",
-        others.map((other) => el("p.path", {}, pathOf(other))),
-      ),
-  ];
-}
-
-function paletteLink(palette) {
-  const label = "Search with these colours";
-  const swatches = palette.map(({ colour, percent }) =>
-    el("span", { style: { background: colour, "flex-grow": `${percent}` } }),
-  );
-  const href = link("search", { q: textOf(palette) });
-  return el("a.strip", { href, "aria-label": label, title: label }, swatches);
-}
-
-const keywordLink = (keyword) => el("a", { href: link("search", { q: keyword }) }, keyword);

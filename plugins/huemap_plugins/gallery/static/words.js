@@ -22,11 +22,14 @@ export const nameOf = (uri) => (uri ? pathOf(uri).split("/").pop() || "/" : "You
 export const folderOf = (uri) =>
   uri.slice(0, Math.max(uri.lastIndexOf("/"), FILE_SCHEME.length + 1));
 
-export const counted = (number, noun) =>
-  `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+export const counted = (number, noun, plural = `${noun}s`) =>
+  `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
 
-export const sizeOf = (bytes) =>
+const sizeOf = (bytes) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+export const measuresOf = ({ width, height, size }) =>
+  [width && `${width} × ${height}`, size && sizeOf(size)].filter(Boolean).join(" · ");
 
 export const dateOf = (iso) =>
   new Date(iso).toLocaleString(undefined, { dateStyle: "long", timeStyle: "short" });

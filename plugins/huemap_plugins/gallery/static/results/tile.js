@@ -1,10 +1,10 @@
 // One photo in the grid, with its marks and buttons.
 
 import { giveFeedback, takesFeedback } from "../actions.js";
-import { amended, isPlainClick } from "../address.js";
+import { isPlainClick } from "../address.js";
 import { el, iconButton } from "../dom.js";
 import { preview } from "../previews.js";
-import { view } from "../viewer.js";
+import { viewLink } from "../viewer.js";
 import { nameOf } from "../words.js";
 
 export function tile(photo, selection) {
@@ -13,34 +13,18 @@ export function tile(photo, selection) {
   const marks = [photo.offline && "offline", photo.provisional && "provisional"].filter(Boolean);
   const select = (event) => selection.toggle(photo, { range: event.shiftKey });
 
-  // A tile can outlast its query.
-  const onpointerenter = ({ target }) => (target.href = amended({ photo: photo.id }));
-
-  function onclick(event) {
-    if (isPlainClick(event) && !selection.size) view(photo.id);
-    else select(event);
-    event.preventDefault();
-  }
+  const selects = (event) => {
+    const isSelecting = !isPlainClick(event) || selection.size > 0;
+    if (isSelecting) select(event);
+    return isSelecting;
+  };
+  const badges = [...marks, others && `+${others}`].map((mark) => mark && el("span", {}, mark));
+  const face = [preview(photo), el("span.name", {}, name), el("span.marks", {}, badges)];
 
   return el(
     ".tile",
     { role: "listitem", "data-id": photo.id },
-    el(
-      "a",
-      {
-        href: amended({ photo: photo.id }),
-        "aria-label": [name, ...marks].join(", "),
-        onclick,
-        onpointerenter,
-      },
-      preview(photo),
-      el("span.name", {}, name),
-      el(
-        "span.marks",
-        {},
-        [...marks, others && `+${others}`].map((mark) => mark && el("span", {}, mark)),
-      ),
-    ),
+    viewLink(photo.id, [name, ...marks].join(", "), face, selects),
     iconButton("Select", select, "tick", { role: "checkbox" }),
     takesFeedback() &&
       el(

@@ -1,32 +1,42 @@
 // Photos like some examples, and unlike others.
 
-import { amended, go } from "../address.js";
+import { amended, go, parameters } from "../address.js";
 import { ask } from "../api.js";
 import { button, choice, el, fill, iconButton, section } from "../dom.js";
 import { choosePicture } from "../intake.js";
 import { preview } from "../previews.js";
+import { onPulse, pulse } from "../pulse.js";
 import { resultsPage } from "../results/page.js";
 import { addressSwitch } from "../switch.js";
-import { view } from "../viewer.js";
+import { viewLink } from "../viewer.js";
 
-// The first stands for the daemon's default.
 const SIMILARITIES = {
+  overall: "Overall",
   look: "Look",
   colour: "Colour",
   layout: "Layout",
   scenery: "Scenery",
   objects: "Objects",
+  subject: "Subject",
 };
+const NEED_SUBJECT = ["overall", "subject"];
 // These part a picture into objects and scenery, and have thresholds to be strict about.
 const BY_REGIONS = ["layout", "scenery", "objects"];
 const OVERLAY_PIXELS = 512;
+
+const hasSubject = () => "subject" in (pulse?.status.stages ?? {});
+/** What the daemon does when no `by` is sent. */
+const usualSimilarity = () => (hasSubject() ? "overall" : "look");
 
 export function mount(main, signal) {
   const lists = { like: el(".examples"), unlike: el(".examples") };
   const sections = { like: section("Like", lists.like), unlike: section("Unlike", lists.unlike) };
   const by = choice("Compare by", SIMILARITIES, (value) =>
-    go(amended({ by: value, strict: null })),
+    go(amended({ by: value !== usualSimilarity() && value, strict: null })),
   );
+  const showBy = () =>
+    by.show(parameters().get("by") ?? usualSimilarity(), hasSubject() ? [] : NEED_SUBJECT);
+  onPulse(showBy, signal);
   const strict = addressSwitch("strict", "Close matches only");
   const comparing = section("Compare by", by.element, strict.element);
   const show = resultsPage(main, signal, sections.like, sections.unlike, comparing);
@@ -43,7 +53,7 @@ export function mount(main, signal) {
         ids.map((id) => example(side, id, ids, byRegions)),
       );
     }
-    by.show(given.get("by") ?? Object.keys(SIMILARITIES)[0]);
+    showBy();
     strict.element.hidden = !byRegions;
     const request = {
       type: "similar",
@@ -57,20 +67,12 @@ export function mount(main, signal) {
 
 function example(side, id, all, withObjects) {
   const noun = `${side === "like" ? "example" : "counter-example"} ${all.indexOf(id) + 1}`;
-  const onclick = (event) => {
-    event.preventDefault();
-    view(id);
-  };
   const remove = () => go(amended({ [side]: all.filter((other) => other !== id) }));
   const title = withObjects && "Outlined: the parts taken for man-made objects";
   return el(
     ".example",
     { title },
-    el(
-      "a",
-      { href: amended({ photo: id }), "aria-label": `View ${noun}`, onclick },
-      preview({ id }),
-    ),
+    viewLink(id, `View ${noun}`, preview({ id })),
     withObjects && objectsOverlay(id),
     iconButton(`Remove ${noun}`, remove, "close"),
   );
