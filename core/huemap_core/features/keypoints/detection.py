@@ -1,6 +1,6 @@
 """Finding keypoints: the peaks of the Hessian's determinant over position and scale."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -39,12 +39,12 @@ class Peaks(NamedTuple):
 def scale_space(grey: Floats) -> list[Floats]:
     """By octave: (LEVELS + 2, h, w), ever more blurred. Each octave keeps every second pixel."""
     octaves: list[Floats] = []
-    first = _blurred(grey, (FINEST_SIGMA**2 - PREVIEW_SIGMA**2) ** 0.5)
+    first = blurred(grey, (FINEST_SIGMA**2 - PREVIEW_SIGMA**2) ** 0.5)
     while not octaves or min(first.shape) >= SMALLEST_OCTAVE:
         stack = np.empty((LEVELS + 2, *first.shape), np.float32)
         stack[0] = first
         for level, step in enumerate(_STEPS):
-            stack[level + 1] = _blurred(stack[level], step)
+            stack[level + 1] = blurred(stack[level], step)
         octaves.append(stack)
         first = stack[LEVELS, ::2, ::2]
     return octaves
@@ -70,9 +70,11 @@ def find_peaks(space: list[Floats], limit: int) -> Peaks:
     )
 
 
-def _blurred(image: Floats, sigma: float) -> Floats:
+def blurred(image: NDArray[Any], sigma: float) -> Floats:
     side = 2 * int(3 * sigma + 0.5) + 1
-    return np.asarray(cv2.GaussianBlur(image, (side, side), sigma), np.float32)
+    return np.asarray(
+        cv2.GaussianBlur(np.asarray(image, np.float32), (side, side), sigma), np.float32
+    )
 
 
 def _peaks_of(stack: Floats) -> Floats:
@@ -103,4 +105,4 @@ def _surroundings(points: Floats, strength: Floats, size: NDArray[np.intp]) -> F
     x, y = (points // cell).astype(np.intp).T
     grid = np.zeros(size[::-1] // cell + 1, np.float32)
     np.add.at(grid, (y, x), strength)
-    return _blurred(grid, 2)[y, x]
+    return blurred(grid, 2)[y, x]

@@ -1,4 +1,4 @@
-"""The geometric check: the turn, zoom, shift and mirroring that takes keypoints onto their twins."""
+"""The geometric check: the turn, zoom, shift and mirroring that take keypoints to their twins."""
 
 from functools import cached_property
 

@@ -4,6 +4,7 @@ JPEG moves each coefficient of an 8 × 8 block's cosine transform by at most hal
 original is resized as the copy was, and every block of the copy is held to that bound.
 """
 
+import io
 from collections.abc import Iterator
 
 import cv2
@@ -19,8 +20,8 @@ Pixels = NDArray[np.uint8]
 
 BLOCK = 8
 STRIP = 256  # rows at a time, to bound memory
-ROUNDING = 2.0  # what rounding to whole levels, more than once, adds to a coefficient
-RESIZING_SLACK = 0.1  # of a block's fine detail, as resizers differ
+RESIZING_SLACK = 0.14  # of a block's fine detail, as resizers differ
+GREATEST_EXCESS = 1.3  # the worst of millions of coefficients may pass the bound a little
 TAPS = 5
 FITTED_PIXELS = 30_000
 GREATEST_BLUR = 0.45  # as a variance in pixels; more is an edit
@@ -36,6 +37,8 @@ PAGE_BLANK_SHARE = 0.4
 _COSINES = np.asarray(cv2.dct(np.eye(BLOCK, dtype=np.float32), flags=cv2.DCT_ROWS), np.float32)
 _TRANSFORM = np.kron(_COSINES, _COSINES)
 _ORDERS = np.hypot(*np.indices((BLOCK, BLOCK), np.float32)).ravel()
+# What rounding to whole levels, more than once, adds to a coefficient: most to a block's mean.
+_ROUNDING = 3.5 + 5 / (1 + _ORDERS) ** 2
 _OFFSETS = (np.indices((TAPS, TAPS)) - TAPS // 2).reshape(2, -1)
 
 
@@ -74,34 +77,40 @@ def _resized(image: Image.Image, size: tuple[int, int]) -> Iterator[Pixels]:
     """In the ways that programs do it, which alias differently."""
     yield np.asarray(image.resize(size, Image.Resampling.LANCZOS))
     if image.size != size:
+        yield np.asarray(image.resize(size, Image.Resampling.BILINEAR))
         yield np.asarray(image.resize(size, Image.Resampling.BICUBIC, reducing_gap=1))
-        yield np.asarray(image.resize(size, Image.Resampling.BOX))
         for method in (cv2.INTER_AREA, cv2.INTER_LINEAR):
             yield np.asarray(cv2.resize(np.asarray(image), size, interpolation=method), np.uint8)
+        yield np.asarray(image.resize(size, Image.Resampling.BOX))
 
 
 def _fits(copy: Pixels, expected: Pixels, steps: Floats, scale: float) -> bool:
     if scale < 1:
-        if (taps := _resizing_filter(copy, expected)) is None:
+        if (taps := _resizing_filter(copy, expected, steps)) is None:
             return False
         expected = np.asarray(cv2.filter2D(expected, -1, taps, borderType=cv2.BORDER_REFLECT))
     slack = RESIZING_SLACK if scale < 1 else 0
     return _has_same_colours(copy, expected, steps) and all(
-        excess(copy[top : top + STRIP], expected[top : top + STRIP], steps, slack) <= 1
+        excess(copy[top : top + STRIP], expected[top : top + STRIP], steps, slack)
+        <= GREATEST_EXCESS
         for top in range(0, len(copy), STRIP)
     )
 
 
-def _resizing_filter(copy: Pixels, expected: Pixels) -> Floats | None:
+def _resizing_filter(copy: Pixels, expected: Pixels, steps: Floats) -> Floats | None:
     """The taps, summing to 1, that best take one to the other; None if no resizer has such."""
     ours, theirs = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (expected, copy))
+    # Compression softens too, so measure the copy against what compression alone would give.
+    file = io.BytesIO()
+    Image.fromarray(ours).save(file, "JPEG", qtables=[np.rint(steps).astype(int).ravel().tolist()])
+    change = theirs - np.asarray(Image.open(file), np.float32)
     ends = np.array(ours.shape)[:, None] - 1
     y, x = np.random.default_rng(0).integers(ends + 1, size=(2, FITTED_PIXELS))
     rows, columns = (y[:, None] + _OFFSETS[0]), (x[:, None] + _OFFSETS[1])
     centres = ours[y, x].astype(float)
     around = ours[rows.clip(0, ends[0]), columns.clip(0, ends[1])] - centres[:, None]
     ridge = FITTED_PIXELS / 10 * np.eye(TAPS**2)
-    taps = np.linalg.solve(around.T @ around + ridge, around.T @ (theirs[y, x] - centres))
+    taps = np.linalg.solve(around.T @ around + ridge, around.T @ change[y, x])
     taps[TAPS**2 // 2] = 1 - taps.sum()
     shift, blur = np.abs(_OFFSETS @ taps).max(), np.abs(_OFFSETS**2 @ taps).mean()
     is_plausible = shift <= GREATEST_SHIFT and blur <= GREATEST_BLUR
@@ -113,17 +122,29 @@ def excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float) -> float
     ours, theirs, steps = _coefficients(expected), _coefficients(copy), steps.ravel()
     # Decoding clips ringing at black, white and pure colours, which the bound does not foresee.
     ringing = np.sqrt(np.mean((np.rint(ours / steps) * steps - ours) ** 2, axis=1, keepdims=True))
-    extremes = np.maximum.reduce(cv2.split(cv2.inRange(copy, (1, 1, 1), (254, 254, 254))))
-    clipped = (_blocks(extremes) == 0).mean(axis=1, keepdims=True, dtype=np.float32)
+    unclipped = cv2.inRange(copy, np.full(3, 1), np.full(3, 254))
+    clipped = (_blocks(unclipped) == 0).mean(axis=1, keepdims=True, dtype=np.float32)
     detail = np.sqrt(np.mean((ours * _ORDERS / BLOCK) ** 2, axis=1, keepdims=True))
-    bound = steps / 2 + ROUNDING + slack * detail * (2 + _ORDERS)
+    bound = steps / 2 + _ROUNDING + slack * detail * (2 + _ORDERS)
     bound += np.sqrt(clipped) * (ringing + 2) * np.where(_ORDERS < 1, 5, 2)
+    # A block over the edge was coded with pixels that are not shown, so its errors are mixed.
+    bound += (
+        3
+        * ringing
+        * (_blocks(np.pad(np.ones_like(unclipped), _padding(unclipped))) == 0).any(
+            axis=1, keepdims=True
+        )
+    )
     return float((np.abs(theirs - ours) / bound).max())
+
+
+def _padding(plane: NDArray[np.generic]) -> list[tuple[int, int]]:
+    return [(0, -side % BLOCK) for side in plane.shape]
 
 
 def _blocks(plane: NDArray[np.generic]) -> NDArray[np.generic]:
     """(blocks, 64), padded as JPEG pads."""
-    padded = np.pad(plane, [(0, -side % BLOCK) for side in plane.shape], mode="edge")
+    padded = np.pad(plane, _padding(plane), mode="edge")
     grid = padded.reshape(len(padded) // BLOCK, BLOCK, -1, BLOCK)
     return grid.swapaxes(1, 2).reshape(-1, BLOCK**2)
 
@@ -134,7 +155,7 @@ def _coefficients(rgb: Pixels) -> Floats:
 
 
 def _has_same_colours(copy: Pixels, expected: Pixels, steps: Floats) -> bool:
-    """Colour is stored coarsely, so it is compared by cells: each loosely, and their mean tightly."""
+    """Colour is stored coarsely, so compare cells: each loosely, and their mean tightly."""
     grid = [max(1, side // (2 * BLOCK)) for side in copy.shape[1::-1]]
     ours, theirs = (
         cv2.resize(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb), None, fx=0.5, fy=0.5).astype(np.float32)

@@ -12,7 +12,7 @@ from huemap_core.retrieval.copies.relation import Relation, Warp, outline_of, sh
 # One picture lies within the other. Two shots of a scene each show something that the other lacks.
 LEAST_INSIDE = 0.8
 LEAST_SHARE = 0.12  # a smaller part could be a logo
-LEAST_AGREEMENT = 0.85
+LEAST_AGREEMENT = 0.93
 UNCHANGED_SCORE = 0.97
 LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 100, 8, 0.85
 
@@ -26,7 +26,7 @@ def _relate(first: Sample, second: Sample) -> Relation | None:
     # Most copies have the same framing, and smooth ones have no keypoints to say so.
     unmoved = Overlay(first, second, np.eye(3))
     if unmoved.is_unchanged():
-        score = UNCHANGED_SCORE + (1 - UNCHANGED_SCORE) * max(0, unmoved.agreement())
+        score = UNCHANGED_SCORE + (1 - UNCHANGED_SCORE) * max(0, next(unmoved.agreements()))
         return Relation.of(np.eye(3), (first.size, second.size), score)
     if (warp := find_warp(first, second)) is not None:
         back = np.linalg.inv(warp)
@@ -40,9 +40,10 @@ def _relate(first: Sample, second: Sample) -> Relation | None:
 
 
 def _judged(inner: Sample, outer: Sample, warp: Warp, overlay: Overlay) -> Relation | None:
-    if (agreement := overlay.agreement()) < LEAST_AGREEMENT:
+    agreement = next((each for each in overlay.agreements() if each >= LEAST_AGREEMENT), None)
+    if agreement is None:
         return None
-    changes = () if overlay.is_unchanged() else overlay.changes() or ("retouched",)
+    changes = () if overlay.is_unchanged() else overlay.changes or ("slightly changed",)
     if _is_framed(outer, warp):
         changes = ("framed", *changes)
     return Relation.of(warp, (inner.size, outer.size), UNCHANGED_SCORE * agreement, *changes)
