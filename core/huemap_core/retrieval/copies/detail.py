@@ -16,8 +16,9 @@ CLIPPED = 5  # grey levels from black or white
 OVERLAYS = ((5, 6), (6, 5), (3, CELLS), (CELLS, 3))
 FOREIGN = 0.5  # a correlation below which a cell shows something else
 LEAST_EVIDENCE = 3  # in cells
-LEAST_EVIDENCE_BESIDE_LOGOS = 12
+LEAST_EVIDENCE_BESIDE_LOGOS = 5
 LEAST_COMPRESSED_CORRELATION = 0.85
+FAINT_SLACK = 0.2  # what is left beside a small subject is faint, and correlates less
 DOUBT = 0.1  # cells' worth of disagreement that evidence has to outweigh
 
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -58,7 +59,8 @@ class Detail:
         is_unproven = self.covered.any() and rest.sum() < LEAST_EVIDENCE_BESIDE_LOGOS
         if kept.sum() < LEAST_EVIDENCE or is_unproven:
             return 0.0
-        return min(float((w * correlations).sum() / (w.sum() + DOUBT)) for w in (kept, rest))
+        whole, beside = (float((w * correlations).sum() / (w.sum() + DOUBT)) for w in (kept, rest))
+        return min(whole, beside + FAINT_SLACK)
 
     @property
     def covered(self) -> NDArray[np.bool_]:

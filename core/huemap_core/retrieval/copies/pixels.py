@@ -30,6 +30,8 @@ class Overlay:
 
     def __init__(self, inner: Sample, outer: Sample, warp: Warp) -> None:
         """`warp` goes from the inner picture to the outer."""
+        shrinking = max(inner.size) / max(outer.size)
+        self.is_rescaled = np.array_equal(warp, np.eye(3)) and not 2 / 3 < shrinking < 3 / 2
         spans = np.abs(warp[:2, :2])
         outer_sides = np.minimum(outer.size, outer.rgb.shape[1::-1]) @ spans
         sides = np.minimum(np.minimum(inner.size, inner.rgb.shape[1::-1]), outer_sides)
@@ -57,6 +59,8 @@ class Overlay:
             yield from (Detail(blurred(a, sigma), b, self._shared).agreement() for sigma in BLURS)
         if "sharper" in self.changes:
             yield from (Detail(a, blurred(b, sigma), self._shared).agreement() for sigma in BLURS)
+        if self.is_rescaled:  # a small copy may be compressed so hard that only coarse detail lasts
+            yield Detail(blurred(a, BLURS[0]), blurred(b, BLURS[0]), self._shared).agreement()
         if "recoloured" in self.changes:  # a shift of hue keeps the brightest channel
             a, b = (blurred(np.maximum.reduce(cv2.split(rgb)), FINE) for rgb in self.rgb)
             yield Detail(a, b, self._shared).agreement()

@@ -37,7 +37,7 @@ PAGE_BLANK_SHARE = 0.4
 _COSINES = np.asarray(cv2.dct(np.eye(BLOCK, dtype=np.float32), flags=cv2.DCT_ROWS), np.float32)
 _TRANSFORM = np.kron(_COSINES, _COSINES)
 _ORDERS = np.hypot(*np.indices((BLOCK, BLOCK), np.float32)).ravel()
-# What rounding to whole levels, more than once, adds to a coefficient: most to a block's mean.
+# What repeated rounding to whole levels adds to a coefficient: most to a block's mean.
 _ROUNDING = 3.5 + 5 / (1 + _ORDERS) ** 2
 _OFFSETS = (np.indices((TAPS, TAPS)) - TAPS // 2).reshape(2, -1)
 

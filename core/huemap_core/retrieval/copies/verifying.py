@@ -43,7 +43,9 @@ def _judged(inner: Sample, outer: Sample, warp: Warp, overlay: Overlay) -> Relat
     agreement = next((each for each in overlay.agreements() if each >= LEAST_AGREEMENT), None)
     if agreement is None:
         return None
-    changes = () if overlay.is_unchanged() else overlay.changes or ("slightly changed",)
+    changes = overlay.changes
+    if not (changes or overlay.is_rescaled or overlay.is_unchanged()):
+        changes = ("slightly changed",)
     if _is_framed(outer, warp):
         changes = ("framed", *changes)
     return Relation.of(warp, (inner.size, outer.size), UNCHANGED_SCORE * agreement, *changes)
