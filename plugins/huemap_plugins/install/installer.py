@@ -57,8 +57,8 @@ def uninstall() -> list[Finding]:
             shutil.rmtree(folder, ignore_errors=True)
     ledger.close()
 
-    done = f"removed {len(installed)} files" if installed else "nothing was installed"
-    findings = [Finding("Desktop", done)]
+    done = f"removed {len(installed)} files; an open file manager keeps its menu until it restarts"
+    findings = [Finding("Desktop", done if installed else "nothing was installed")]
     if places.config_file.exists():
         kept = f"kept your folders ({places.config}), keywords ({places.data})"
         findings.append(Finding("Your data", f"{kept} and their index ({places.cache})"))

@@ -58,7 +58,7 @@ def parts_of_desktop(commands: Commands, types: Sequence[str], systemd: bool) ->
     """`types` are the MIME types for "Open With"."""
     yield _login(commands, systemd)
     yield Part("Launcher", "Huemap is among the applications", _own(files.launcher(commands)))
-    labels = " and ".join(f'"{action.label}"' for action in files.OPEN_WITH.values())
+    labels = ", ".join(f'"{action.label}"' for action in files.OPEN_WITH.values())
     open_with = _own(files.open_with(commands, types))
     yield Part("Open With", f"{labels}; the default viewer stays as it is", open_with)
     for name in files.FILE_MANAGERS:

@@ -42,9 +42,10 @@ def refresh_search_service() -> None:
 
 
 def search_service_fault() -> str | None:
-    try:
-        with session_bus() as bus:
+    """None also where there is no bus to ask, as over SSH."""
+    with suppress(BusError), session_bus() as bus:
+        try:
             call(bus, new_method_call(CONTROL, "Ping"))
-    except BusError as error:
-        return str(error)
+        except BusError as error:
+            return str(error)
     return None

@@ -8,6 +8,7 @@ from pathlib import Path
 from huemap_plugins.gallery import open_map, open_search, open_similar
 from huemap_plugins.gallery.desktop import open_file
 from huemap_plugins.menu.actions import ACTIONS
+from huemap_plugins.menu.names import restored
 from huemap_plugins.nautilus import NOTIFIED_STATUS
 from huemap_protocol import Client, HuemapError
 
@@ -34,7 +35,7 @@ def main(name: str = "gallery", *given: str) -> int:
         if name not in _CLICKS:
             raise HuemapError("bad-request", f"no action {name!r}; `huemap install` mends the menu")
         with Client() as client:
-            _CLICKS[name if given else "gallery"](client, list(given))
+            _CLICKS[name if given else "gallery"](client, list(map(restored, given)))
     except (HuemapError, OSError) as error:
         from huemap_plugins.cli.terminal import warn
         from huemap_plugins.menu.notifications import notify

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from huemap_plugins.gallery import open_map, open_similar
+from huemap_plugins.gallery import open_copies, open_map, open_similar
 from huemap_plugins.roots import root_of
 from huemap_protocol import Client, limits
 
@@ -41,6 +41,10 @@ def _find_similar(client: Client, files: list[str]) -> None:
     open_similar(client, files)
 
 
+def _find_copies(client: Client, files: list[str]) -> None:
+    open_copies(client, files[0])
+
+
 def _browse_from(client: Client, files: list[str]) -> None:
     open_map(client, at=files[0])
 
@@ -59,6 +63,7 @@ def _browse_folder(client: Client, folders: list[str]) -> None:
 
 ACTIONS = (
     Action("similar", "Find similar images", "edit-find", PICTURE_TYPES, True, _find_similar),
+    Action("copies", "Find copies", "edit-copy", PICTURE_TYPES, False, _find_copies),
     Action("map", "Browse by colour", "color-picker", PICTURE_TYPES, False, _browse_from),
     Action("folder", "Browse by colour", "color-picker", FOLDER_TYPES, False, _browse_folder),
 )

@@ -69,7 +69,7 @@ class Finder:
         if not wanted or not self._config_file.exists():
             return []
         try:
-            matches = self._client.search(query_for(text), limit=limit)
+            matches = self._client.ask(requests.Search(query_for(text), limit, confident=True))
         except HuemapError as error:
             if error.code not in ("unknown-words", "no-folders"):
                 log.warning("cannot search: %s", error)

@@ -47,9 +47,9 @@ class KRunnerSearch:
         rows: list[tuple[str, str, str, dict[str, tuple[str, Any]]]] = [
             (
                 result.key,
-                result.name,
+                _inert(result.name),
                 self._thumbnail(result, preview),
-                {"subtext": ("s", result.folder), "urls": ("as", [result.uri])},
+                {"subtext": ("s", _inert(result.folder)), "urls": ("as", [result.uri])},
             )
             for result, preview in zip(results, self._finder.previews(results), strict=True)
         ]
@@ -77,3 +77,8 @@ class KRunnerSearch:
             click("search", query_for(key.removeprefix(_GALLERY_KEY)), token)
         else:
             click(button or "open", Result.of_key(key).path, token)
+
+
+def _inert(text: str) -> str:
+    """KRunner shows a row as plain text, but its tooltip as markup, where <img> would load."""
+    return text.replace("<", "<\N{WORD JOINER}")

@@ -1,0 +1,79 @@
+"""The real digiKam: its "Open With" menu, and the database that it writes."""
+
+import sqlite3
+from contextlib import closing
+
+from harness import PatientClient, eventually, paths
+from huemap_protocol import uri_of
+from plugins.desktop.user import require
+
+AWKWARD_ALBUM, FIRST_THUMBNAIL = (200, 187), (540, 260)
+DATABASES = ("", " Thumbnails", " Face", " Similarity")
+
+
+def sql(database, statement, *values):
+    with closing(sqlite3.connect(database, timeout=60)) as db, db:
+        return db.execute(statement, values).fetchall()
+
+
+def start_digikam(desktop, collection):
+    """It is started twice: the first start creates the tables."""
+    database = desktop.folder / "database/digikam4.db"
+    database.parent.mkdir()
+    database.touch()
+    (desktop.home / ".config/digikamrc").write_text(
+        "[General Settings]\nVersion=7.9.0\nShow Splash=false\n[Album Settings]\nSeen=true\n"
+        "[Database Settings]\nDatabase Type=QSQLITE\n"
+        + "".join(f"Database Name{kind}={database.parent}/\n" for kind in DATABASES)
+    )
+    first = desktop.start("digikam")
+    eventually(lambda: desktop.active_window().startswith("Configure"))
+    desktop.end(first)
+    sql(
+        database,
+        "INSERT INTO AlbumRoots(label, status, type, identifier, specificPath)"
+        " VALUES ('Photos', 0, 1, ?, '/')",
+        f"volumeid:?path={collection}",
+    )
+    desktop.start("digikam")
+    eventually(lambda: desktop.active_window().startswith("Download required files"))
+    desktop.escape()
+    eventually(lambda: desktop.active_window() == "digiKam")
+    return database
+
+
+def test_digikam_opens_photos_with_huemap_and_gives_up_its_tags(desktop, library):
+    require("digikam")
+    desktop.start_screen()
+    # digiKam does not see a file whose name is not UTF-8.
+    seen = {str(file) for file in library.awkward.iterdir() if "latin" not in file.name}
+    database = start_digikam(desktop, library.awkward.parent)
+    eventually(lambda: sql(database, "SELECT 1 FROM Settings WHERE keyword = 'Scanned'"))
+
+    def open_menu(*selecting):
+        desktop.click_at(*AWKWARD_ALBUM)
+        desktop.keys(*selecting)
+        desktop.click_at(*FIRST_THUMBNAIL, button=3)
+
+    desktop.choose("menu", "Browse by colour", lambda: open_menu("ctrl+shift+a"))
+    page = desktop.next_page()
+    (photo,) = page.photos_in("at")
+    assert page.view == "map" and photo in map(uri_of, seen)
+    desktop.escape()
+
+    desktop.choose("menu", "Find similar images", lambda: open_menu("ctrl+a"))
+    assert desktop.next_page().photos_in("like") == set(map(uri_of, seen))
+
+    sql(database, "INSERT INTO Tags(id, pid, name) VALUES (900, 0, 'Places'), (901, 900, 'Rome')")
+    sql(
+        database,
+        "INSERT OR IGNORE INTO ImageTags SELECT Images.id, Tags.id FROM Images, Albums, Tags"
+        " WHERE album = Albums.id AND relativePath = ?"
+        " AND Tags.name IN ('Rome', 'Unknown', 'Current Version')",
+        f"/{library.awkward.name}",
+    )
+    assert f"took {len(seen)} tags" in desktop.huemap("digikam", "import").stdout
+    with PatientClient() as client:
+        client.wait()
+        assert set(paths(client.search("rome"))) == seen
+        assert [each.keyword for each in client.keywords()] == ["Places/Rome"]

@@ -1,0 +1,122 @@
+"""`huemap digikam import`, on databases with the tables and columns that it reads."""
+
+import json
+import sqlite3
+from contextlib import closing
+from urllib.parse import quote
+
+import pytest
+
+from harness import AWKWARD_NAMES, paths, save, scene
+from plugins.desktop.user import contents, script
+
+SCHEMA = """
+CREATE TABLE AlbumRoots(id INTEGER PRIMARY KEY, label, identifier, specificPath);
+CREATE TABLE Albums(id INTEGER PRIMARY KEY, albumRoot, relativePath);
+CREATE TABLE Images(id INTEGER PRIMARY KEY, album, name, status);
+CREATE TABLE Tags(id INTEGER PRIMARY KEY, pid, name);
+CREATE TABLE ImageTags(imageid, tagid);
+INSERT INTO Tags VALUES (1, 0, '_Digikam_Internal_Tags_'), (2, 1, 'Color Label Red'),
+    (3, 0, 'Places'), (4, 3, 'Rome'), (5, 0, 'beach'), (6, 0, '-');
+"""
+INTERNAL, ROME, BEACH, NO_WORD = 2, 4, 5, 6
+VISIBLE, TRASHED = 1, 3
+
+
+def database_in(folder, *collections, journal="DELETE"):
+    """A collection is (identifier, folder on its volume, [(file, status, tags)])."""
+    file = folder / "digikam4.db"
+    with closing(sqlite3.connect(file)) as db, db:
+        db.executescript(f"PRAGMA journal_mode = {journal}; {SCHEMA}")
+
+        def insert(table, *values):
+            marks = ", ".join("?" * len(values))
+            return db.execute(f"INSERT INTO {table} VALUES ({marks})", values).lastrowid
+
+        for number, (identifier, on_volume, images) in enumerate(collections):
+            root = insert("AlbumRoots", None, f"number {number}", identifier, on_volume)
+            for path, status, tags in images:
+                album, _, name = path.rpartition("/")
+                image = insert(
+                    "Images", None, insert("Albums", None, root, f"/{album}"), name, status
+                )
+                for tag in tags:
+                    insert("ImageTags", image, tag)
+    return file
+
+
+def keywords(client):
+    client.wait()
+    return {each.keyword: each.photos for each in client.keywords()}
+
+
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+def test_it_takes_the_tags_says_what_it_left_out_and_writes_nothing(home, client, journal):
+    folder = home.photos / "a+b & 100% #1?"
+    names = [f"album/{name}" for name in AWKWARD_NAMES[:-1]]
+    photos = {save(scene(seed), folder / name) for seed, name in enumerate(names)}
+    save(scene(50), folder / "top.jpg")
+    (folder / "film.mp4").touch()
+    images = [(name, VISIBLE, [ROME, INTERNAL]) for name in names]
+    images += [("top.jpg", VISIBLE, [BEACH, NO_WORD]), ("top.jpg", TRASHED, [ROME])]
+    images += [("film.mp4", VISIBLE, [BEACH]), ("gone.jpg", VISIBLE, [BEACH])]
+    collection = (f"volumeid:?path={quote(str(folder), safe='/+')}", "/", images)
+    file = database_in(folder, collection, ("volumeid:?uuid=0-0", "/", []), journal=journal)
+    before = contents(folder)
+
+    for state in ("Watching", "Already watching"):
+        said = home.run("digikam", "import", "--database", file).stdout
+        assert f"{state} {folder}: took 10 tags on 10 photos" in said
+        assert "Left out 1 missing file" in said and "gone.jpg" in said
+        assert "Left out 2 tags" in said and "film.mp4 is not a picture" in said
+        assert "collection number 1: its disk is not mounted" in said
+        assert keywords(client) == {"Places/Rome": 9, "beach": 1}
+    assert set(paths(client.search("rome"))) == photos
+    assert contents(folder) == before
+
+
+def test_it_finds_a_disk_by_its_uuid_and_a_share_by_its_mount_point(home, client):
+    for seed, path in enumerate(("disk/DCIM/a.jpg", "share/a.jpg")):
+        save(scene(seed), home.photos / path)
+    (home.photos / "unmounted").mkdir()
+    mounts = [{"target": "/proc", "uuid": None}, {"target": f"{home.photos}/disk", "uuid": "AB-12"}]
+    script(home.folder / "bin/findmnt", f"echo '{json.dumps({'filesystems': mounts})}'")
+    home.environment["PATH"] = str(home.folder / "bin")
+    share = f"networkshareid:?mountpath={home.photos}/unmounted&mountpath={home.photos}/share"
+    images = [("a.jpg", VISIBLE, [BEACH])]
+    database_in(home.folder, ("volumeid:?uuid=ab-12", "/DCIM", images), (share, "/", images))
+
+    home.run("digikam", "import", "--database", home.folder)
+    roots = {root.path for root in client.status().roots}
+    assert roots == {f"{home.photos}/disk/DCIM", f"{home.photos}/share"}
+    assert keywords(client) == {"beach": 2}
+
+
+def test_a_root_that_is_offline_keeps_its_photos_and_gets_its_tags(home, client):
+    folder = home.photos / "disk"
+    save(scene(1), folder / "a.jpg")
+    client.index(folder)
+    folder.rename(home.folder / "away")
+    assert client.wait().offline == 1
+    file = database_in(home.folder, (f"volumeid:?path={folder}", "/", [("a.jpg", VISIBLE, [ROME])]))
+    home.run("digikam", "import", "--database", file)
+    assert keywords(client) == {"Places/Rome": 1}
+
+
+def test_it_finds_the_database_in_digikams_settings_or_says_why_not(user):
+    def refusal(*options):
+        (line,) = user.huemap("digikam", "import", *options, status=1).stderr.splitlines()
+        return line
+
+    assert "--database" in refusal()
+    settings = user.home / ".var/app/org.kde.digikam/config/digikamrc"
+    settings.parent.mkdir(parents=True)
+    settings.write_text("a=1\n[A][b]\nc=%\n[Database Settings]\nDatabase Type=QMYSQL\n")
+    assert "MySQL" in refusal()
+    settings.write_text("[Database Settings]\nDatabase Type=QSQLITE\nDatabase Name[$e]=$HOME/\n")
+    assert f"cannot read {user.home}/digikam4.db: No such file" in refusal()
+    assert "not a database" in refusal("--database", settings)
+    (user.home / "empty.db").touch()
+    assert "not digiKam's main database" in refusal("--database", user.home / "empty.db")
+    database_in(user.home)
+    assert "lists no collections" in user.huemap("digikam", "import").stdout

@@ -1,0 +1,71 @@
+"""The real GNOME Shell and KRunner, from the typed word to the photos."""
+
+import pytest
+
+from harness import eventually, paths
+from huemap_protocol import uri_of
+from plugins.desktop.user import require
+
+# As each is shown.
+TEAL_NAMES = ("line\\nbreak.jpg", "$(touch pwned) `id` $HOME.jpg", "latin-\\xe9\\xff.jpg")
+SHELL_SETTINGS = {
+    ("org.gnome.shell", "welcome-dialog-last-shown-version"): "999",
+    ("org.gnome.desktop.interface", "enable-animations"): "false",
+    ("org.gnome.desktop.search-providers", "disabled"): "['org.gnome.Nautilus.desktop']",
+}
+# Of the provider's button, beside the first result.
+HUEMAP_BUTTON = (200, 140)
+
+
+@pytest.mark.parametrize("desktop", ["GNOME"], indirect=True)
+def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library):
+    require("gnome-shell", "gsettings")
+    desktop.start_screen(window_manager=False)
+    for key, value in SHELL_SETTINGS.items():
+        desktop.run("gsettings", "set", *key, value)
+    desktop.start("gnome-shell", "--x11")
+    eventually(lambda: "GNOME Shell started" in desktop.log())
+
+    desktop.type("teal")
+    for name in (*TEAL_NAMES, "<b>bold<img src=x onerror=alert(1)>.jpg"):
+        eventually(lambda name=name: desktop.sees("gnome-shell", name))
+    desktop.screenshot("teal")
+    desktop.click_at(*HUEMAP_BUTTON)
+    assert set(paths(desktop.next_page().matches())) == library.teal
+
+    eventually(lambda: not desktop.sees("gnome-shell", "Overview"))
+    desktop.keys("super")
+    eventually(lambda: desktop.sees("gnome-shell", "Overview"))
+    desktop.type("orange")
+    eventually(lambda: desktop.sees("gnome-shell", "only one.jpg"))
+    desktop.keys("Return")
+    assert {desktop.next_given_to("viewer")} == library.orange
+
+
+def test_krunner_shows_photos_and_opens_one_or_its_similar_photos(desktop, library):
+    require("krunner", "gdbus")
+    desktop.start_screen()
+    desktop.start("krunner")
+    desktop.run("gdbus", "wait", "--session", "org.kde.krunner")
+
+    def search(text):
+        """In Huemap alone, since KRunner would also offer to run the text as a command."""
+        method = "org.kde.krunner.App.querySingleRunner"
+        call = f"gdbus call --session -d org.kde.krunner -o /App -m {method} huemap".split()
+        eventually(lambda: desktop.run(*call, text, status=None).returncode == 0)
+
+    search("teal")
+    for name in (*TEAL_NAMES, "Show all in Huemap"):
+        eventually(lambda name=name: desktop.sees("krunner", name))
+    desktop.screenshot("teal")
+    eventually(lambda: desktop.clicks("krunner", "Find similar images"))
+    page = desktop.next_page()
+    (example,) = page.photos_in("like")
+    assert {example, *(match.uri for match in page.matches()[:3])} == set(map(uri_of, library.teal))
+    assert "Error decoding" not in desktop.log(), "a file's name was read as an <img>"
+
+    eventually(lambda: not desktop.sees("krunner", "KRunner"))
+    search("orange")
+    eventually(lambda: desktop.sees("krunner", "only one.jpg") and desktop.active_window())
+    desktop.keys("Return")
+    assert {desktop.next_given_to("viewer")} == library.orange
