@@ -10,12 +10,13 @@ BLOCKS = 3
 # Size, and the times of change of content and of inode, in nanoseconds.
 Stat = tuple[int, int, int]
 
-_STORABLE_TIMES = range(-(2**63), 2**63)
+# SQLite's integers end in the year 2262.
+_LAST_TIME = 2**63 - 1
 
 
 def stat_of(found: os.stat_result) -> Stat:
     mtime = found.st_mtime_ns
-    return found.st_size, mtime if mtime in _STORABLE_TIMES else 0, found.st_ctime_ns
+    return found.st_size, mtime if abs(mtime) < _LAST_TIME else 0, found.st_ctime_ns
 
 
 def fingerprint(file: BinaryIO) -> bytes:

@@ -47,9 +47,9 @@ class Daemon:
         address = places.address(os.open(places.state, os.O_PATH))
         self._server = Server(address, lambda request: self._answer.result()(request))
         self._inodes = {
-            path: _inode(path)
-            for path in (places.socket, places.lock, places.subject_model, Path(__file__))
+            path: _inode(path) for path in (places.socket, places.lock, places.subject_model)
         }
+        self._installed = _installed()
         enabled = self._inodes[places.subject_model] is not None
         os.environ["HUEMAP_SUBJECT_MODEL"] = str(places.subject_model) if enabled else ""
 
@@ -89,11 +89,13 @@ class Daemon:
 
     def _check_footing(self) -> None:
         """Make way for a new daemon after an upgrade, or if its files were deleted under it."""
-        for path, inode in self._inodes.items():
-            if _inode(path) != inode:
-                log.info("%s was replaced or deleted: starting afresh", path)
-                self._restart = True
-                self._server.stop()
+        changed = [path for path, inode in self._inodes.items() if _inode(path) != inode]
+        if changed or _installed() != self._installed:
+            log.info(
+                "starting afresh after a change to %s", changed[0] if changed else "the program"
+            )
+            self._restart = True
+            self._server.stop()
 
     def _rebuild_cache(self) -> None:
         log.warning("the cache is damaged: it will be rebuilt")
@@ -111,6 +113,11 @@ def _inode(path: Path) -> int | None:
         return path.stat().st_ino
     except OSError:
         return None
+
+
+def _installed() -> float | None:
+    """Not the inode: a new file often gets that of the one just deleted."""
+    return os.path.getmtime(__file__) if os.path.exists(__file__) else None
 
 
 def _end_workers() -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 SUFFIXES = (b".xmp", b".XMP")
+# A signature that no files have, so that the next scan finds them anew.
+UNKNOWN = b"?"
 
 
 def names_for(photo: bytes) -> list[bytes]:

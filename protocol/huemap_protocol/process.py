@@ -13,7 +13,8 @@ from huemap_protocol.errors import HuemapError
 from huemap_protocol.places import Places
 
 # -P: a file in the current folder must not stand in for a module.
-DAEMON_COMMAND = (sys.executable, "-P", "-m", "huemap_daemon")
+# -X utf8: the daemon outlives whichever client, in whichever locale, happened to start it.
+DAEMON_COMMAND = (sys.executable, "-P", "-X", "utf8", "-m", "huemap_daemon")
 START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
 

@@ -155,6 +155,14 @@ def test_an_empty_folder_in_the_place_of_the_root_is_not_a_deletion(home, client
     eventually(lambda: state(client) == (1, 0))
 
 
+def test_a_root_that_becomes_a_link_is_not_a_deletion(home, client, tmp_path):
+    save(scene(1), home.photos / "a.jpg")
+    client.index(home.photos)
+    home.photos.symlink_to(home.photos.rename(tmp_path / "bigger disk"))
+    assert "huemap add" in client.wait().roots[0].problem
+    assert state(client) == (1, 1)
+
+
 def test_a_folder_that_cannot_be_listed_keeps_its_photos(home, client, namespace):
     locked = home.photos / "locked"
     save(scene(1), locked / "deep" / "a.jpg")

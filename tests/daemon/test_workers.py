@@ -49,6 +49,8 @@ def test_a_file_over_the_memory_limit_is_listed_and_the_rest_go_on(home, client)
     assert [(file.path, file.reason) for file in client.skipped()] == [
         (huge, "over the limit of 700 MB of memory")
     ]
+    home.configure(f'roots = ["{home.photos}"]')
+    assert client.wait().photos == 2
 
 
 def test_a_file_that_stalls_is_listed_and_tried_again_later(home, client):

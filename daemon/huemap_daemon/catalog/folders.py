@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from huemap_daemon import paths
+from huemap_daemon import paths, sidecars
 from huemap_daemon.catalog import pairs
 from huemap_daemon.catalog.states import PENDING, State
 from huemap_daemon.database import LISTED, Database, listed
@@ -14,9 +14,10 @@ class Folder(NamedTuple):
     path: bytes
     volume: str
     online: bool
+    digest: int | None
 
 
-_SELECT = "SELECT id, path, volume, online FROM folders"
+_SELECT = "SELECT id, path, volume, online, digest FROM folders"
 
 
 def under(db: Database, top: bytes) -> list[Folder]:
@@ -50,6 +51,16 @@ def set_online(db: Database, ids: Iterable[int], online: bool) -> None:
             f"UPDATE photos SET state = ? WHERE {PENDING} AND folder IN {LISTED}",
             [State.POSTPONED, chosen],
         )
+
+
+def set_digest(db: Database, folder: int, digest: int, photos: int) -> None:
+    """Unless a photo has left or been postponed since the listing was compared."""
+    db.execute(
+        f"""UPDATE folders SET digest = ?2 WHERE id = ?1 AND ?3 =
+        (SELECT count(*) FROM photos WHERE folder = ?1 AND +state != {State.POSTPONED}
+            AND sidecars != ?4)""",
+        [folder, digest, photos, sidecars.UNKNOWN],
+    )
 
 
 def move(db: Database, folder: int, path: bytes) -> None:

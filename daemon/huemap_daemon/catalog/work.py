@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
+from huemap_daemon import sidecars
 from huemap_daemon.catalog import keywords, pictures, storage
 from huemap_daemon.catalog.states import PENDING, State
 from huemap_daemon.database import LISTED, Database, listed
 from huemap_daemon.dates import wall_seconds
-from huemap_daemon.workers.jobs import Failure
+from huemap_daemon.workers.jobs import Failure, Limits
 from huemap_daemon.workers.tasks import PhotoTask, SidecarKeywords, SidecarTask, Sight
 
 # Raise it when a photo would give another preview or other metadata: all are then read again.
@@ -22,6 +23,14 @@ def reread_if_reader_changed(db: Database) -> None:
     if storage.fact(db, "reader") != READER_VERSION:
         db.execute("UPDATE photos SET state = ?, reason = NULL", [State.POSTPONED])
         storage.set_fact(db, "reader", READER_VERSION)
+
+
+def retry_if_limits_changed(db: Database, limits: Limits) -> None:
+    if storage.fact(db, "limits") != repr(limits):
+        db.execute(
+            "UPDATE photos SET state = ? WHERE state = ?", [State.POSTPONED, State.UNREADABLE]
+        )
+        storage.set_fact(db, "limits", repr(limits))
 
 
 def photo_tasks(db: Database, state: State, limit: int, busy: Collection[int]) -> list[PhotoTask]:
@@ -104,13 +113,13 @@ def sidecar_tasks(db: Database, limit: int, busy: Collection[int]) -> list[Sidec
 
 
 def record_sidecars(db: Database, task: SidecarTask, outcome: SidecarKeywords | Failure) -> None:
-    # After a passing fault the sidecars are forgotten, so that the next scan finds them anew.
-    sidecars = b"?" if isinstance(outcome, Failure) and not outcome.lasting else task.sidecars
+    passing = isinstance(outcome, Failure) and not outcome.lasting
+    signature = sidecars.UNKNOWN if passing else task.sidecars
     changed = db.execute(
         """UPDATE photos SET sidecars = ?, sidecars_due = 0, sidecar_problem = ?
         WHERE id = ? AND sidecars = ?""",
         [
-            sidecars,
+            signature,
             outcome.reason if isinstance(outcome, Failure) else None,
             task.id,
             task.sidecars,

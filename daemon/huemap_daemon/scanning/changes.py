@@ -29,12 +29,16 @@ class Changes:
     sidecars: list[tuple[int, bytes]] = field(default_factory=list)
     online_folders: list[int] = field(default_factory=list)
     offline_folders: list[int] = field(default_factory=list)
+    # Each with the digest and length of a listing that showed no change.
+    unchanged_folders: list[tuple[int, int, int]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return sum(map(len, vars(self).values()))
 
     def write(self, db: Database) -> list[int]:
         """Returns the photos that are to be read, the most recently changed last."""
+        for folder_id, digest, count in self.unchanged_folders:
+            folders.set_digest(db, folder_id, digest, count)
         folders.set_online(db, self.online_folders, True)
         folders.set_online(db, self.offline_folders, False)
         for photo in self.overwritten:

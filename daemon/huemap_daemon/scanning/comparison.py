@@ -110,24 +110,30 @@ class Comparison:
     ) -> None:
         """A listing speaks only for the volume that is there now; what else is known is offline."""
         volume = mount_of(self._mounts, path).volume
-        recorded: dict[bytes, files.Known] = {}
-        for folder in known:
-            if listing is None or folder.volume != volume:
-                self._changes.offline_folders += [folder.id] if folder.online else []
-                continue
-            self._changes.online_folders += [] if folder.online else [folder.id]
+        here = next((folder for folder in known if listing and folder.volume == volume), None)
+        self._changes.offline_folders += [f.id for f in known if f.online and f is not here]
+        if here and not here.online:
+            self._changes.online_folders.append(here.id)
+        if listing and not here:
+            self._reconcile_files(path, volume, {}, listing)
+        elif listing and here and (names is not None or listing.digest != here.digest):
             with self._library.read() as db:
-                recorded = files.in_folder(db, folder.id, names)
+                recorded = files.in_folder(db, here.id, names)
             gone = recorded.keys() - listing.photos.keys()
             self._changes.vanished += [recorded[name].id for name in gone]
-        if listing:
-            self._reconcile_files(path, volume, recorded, listing)
+            if (
+                self._reconcile_files(path, volume, recorded, listing)
+                and names is None
+                and not gone
+            ):
+                self._changes.unchanged_folders.append((here.id, listing.digest, len(recorded)))
         self._flush_if_due()
 
     def _reconcile_files(
         self, folder: bytes, volume: str, recorded: dict[bytes, files.Known], listing: Listing
-    ) -> None:
-        arrivals = []
+    ) -> bool:
+        """Returns whether the files are all as recorded."""
+        arrivals, changes = [], len(self._changes)
         for name, stat in listing.photos.items():
             photo, sidecars = recorded.get(name), listing.sidecars.get(name, b"")
             if stat is None:
@@ -139,7 +145,11 @@ class Comparison:
                     self._changes.sidecars.append((photo.id, sidecars))
                 if photo.postponed:
                     self._changes.resumed.append(photo.id)
-        arrivals.sort()
+        unchanged = len(self._changes) == changes and None not in listing.photos.values()
+        self._take_in(sorted(arrivals), recorded)
+        return unchanged and not arrivals
+
+    def _take_in(self, arrivals: list[Arrival], recorded: dict[bytes, files.Known]) -> None:
         for start in range(0, len(arrivals), BATCH_CHANGES):
             with self._library.read() as db:
                 for arrival in arrivals[start : start + BATCH_CHANGES]:

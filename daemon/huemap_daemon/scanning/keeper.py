@@ -52,9 +52,10 @@ class Keeper:
         self._scanned_at = time.monotonic()
         self._failures: dict[bytes, str] = {}
         self._absence: str | None = None
-        self._thread = threading.Thread(target=self._keep, name="keeper", daemon=True)
         self._pulse = (0.0, time.monotonic())
-        self._thread.start()
+        thread = threading.Thread(target=self._keep, name="keeper", daemon=True)
+        thread.start()
+        self._clock = time.pthread_getcpuclockid(thread.ident or 0)
 
     def rescan(self) -> None:
         self._note(self.root, True)
@@ -93,9 +94,10 @@ class Keeper:
 
     def _stuck(self) -> bool:
         """A thread that is not blocked uses some processor time, if only to survey its root."""
-        if self._stopped:
-            return False
-        used = time.clock_gettime(time.pthread_getcpuclockid(self._thread.ident or 0))
+        with self._wake:
+            if self._stopped:
+                return False
+            used = time.clock_gettime(self._clock)
         if used != self._pulse[0]:
             self._pulse = (used, time.monotonic())
         return time.monotonic() - self._pulse[1] > self._config.file_stall_seconds + SURVEY_SECONDS

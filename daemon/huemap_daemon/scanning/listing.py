@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -19,6 +20,12 @@ class Listing(NamedTuple):
     sidecars: dict[bytes, bytes]
     subfolders: list[bytes]
 
+    @property
+    def digest(self) -> int:
+        """The same from run to run: of Python's hashes, only those of text are salted."""
+        names = b"/".join([*self.photos, *self.sidecars.values()])
+        return hash((zlib.crc32(names), *self.photos.values()))
+
 
 def list_folder(folder: bytes, ignored: Ignored) -> Listing:
     """Links to files are followed; links to folders are not, so there are no loops."""
@@ -31,9 +38,8 @@ def list_folder(folder: bytes, ignored: Ignored) -> Listing:
                     names.append(entry.name)
                 elif not ignored(folder, entry.name):
                     subfolders.append(entry.path + b"/")
-        pictures = [name for name in names if is_picture(name) and not ignored(folder, name)]
-        photos = _examine(pictures, descriptor)
-        present = _examine(filter(is_sidecar, names), descriptor)
+        photos = _examine(ignored.without(folder, filter(is_picture, names)), descriptor)
+        present = _examine(filter(is_sidecar, names - photos.keys()), descriptor)
     finally:
         os.close(descriptor)
     return Listing(photos, _signatures(photos, present), subfolders)

@@ -1,6 +1,7 @@
 """Which files and folders the scan looks at."""
 
 import fnmatch
+import itertools
 import os
 import re
 from collections.abc import Iterable
@@ -45,7 +46,11 @@ class Ignored:
         self._paths = _matcher(paths) if paths else None
 
     def __call__(self, folder: bytes, name: bytes) -> bool:
-        return bool(self._names.match(name) or (self._paths and self._paths.match(folder + name)))
+        return not self.without(folder, [name])
+
+    def without(self, folder: bytes, names: Iterable[bytes]) -> list[bytes]:
+        kept = itertools.filterfalse(self._names.match, names)
+        return [n for n in kept if not self._paths.match(folder + n)] if self._paths else list(kept)
 
 
 def _matcher(patterns: Iterable[str]) -> re.Pattern[bytes]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from huemap_daemon import paths
-from huemap_daemon.catalog import examples, folders, photos, roots
+from huemap_daemon.catalog import examples, folders, photos, roots, work
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.database import Database
 from huemap_daemon.library import Library
@@ -89,6 +89,7 @@ class Roots:
         with self._library.edit() as db:
             if self._file.problem is None:
                 _mirror(db, config.folders)
+                work.retry_if_limits_changed(db, config.limits)
             follow_volumes(db, mounts)
             watched = list(dict.fromkeys(roots.paths(db).values()))
             settings = msgspec.structs.replace(config, roots=())

@@ -20,6 +20,8 @@ def survey(root: bytes, table: MountTable) -> Site:
     # First the folder, since looking into it is what makes an automount appear in the table.
     try:
         inode, error = os.stat(root + b".").st_ino, None
+        if os.path.islink(root[:-1]):
+            error = "it is now a link (`huemap add` follows it)"
     except FileNotFoundError:
         inode, error = None, "the folder is not there"
     except OSError as failure:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from huemap_core import imaging
 from huemap_core.imaging import Reading, UnreadableError
+from huemap_core.imaging.keywords import MAX_XMP_MEGABYTES
 from huemap_core.retrieval.copies import Facts, read_facts
 from huemap_core.subject import embed_text
 from huemap_daemon import subject
@@ -19,7 +20,8 @@ from huemap_daemon.fingerprint import Stat, fingerprint, stat_of
 from huemap_daemon.layouts import FIRST_STAGE, compute_records
 from huemap_daemon.sidecars import names_in
 
-SIDECAR_MEGABYTES = 64
+# Just enough for the reader to see that one is over its limit.
+_SIDECAR_BYTES = (MAX_XMP_MEGABYTES << 20) + 1
 
 SidecarKeywords = list[tuple[str, ...]]
 
@@ -117,11 +119,11 @@ def sidecar_keywords(task: SidecarTask) -> SidecarKeywords:
     for name in names_in(task.sidecars):
         with open(task.folder + name, "rb") as file:
             try:
-                if os.fstat(file.fileno()).st_size > SIDECAR_MEGABYTES << 20:
-                    raise UnreadableError(f"over the limit of {SIDECAR_MEGABYTES} MB")
-                keywords += imaging.read_sidecar(file.read())
+                keywords += imaging.read_sidecar(file.read(_SIDECAR_BYTES))
             except UnreadableError as error:
-                raise UnreadableError(f"its sidecar {name.decode(errors='replace')}: {error}") from error
+                raise UnreadableError(
+                    f"its sidecar {name.decode(errors='replace')}: {error}"
+                ) from error
     return keywords
 
 

@@ -15,6 +15,7 @@ CREATE TABLE folders (
     album BLOB NOT NULL, -- the path without a last RAW/ or JPG/
     online INTEGER NOT NULL DEFAULT 1,
     searchable INTEGER NOT NULL DEFAULT 0,
+    digest INTEGER, -- of a listing that agreed with its photos, until any of them changes
     UNIQUE (path, volume)
 );
 CREATE INDEX folders_by_album ON folders (album);
@@ -123,6 +124,15 @@ CREATE TABLE unbound (photo INTEGER NOT NULL);
 
 CREATE TRIGGER photo_added AFTER INSERT ON photos BEGIN
     INSERT INTO unbound VALUES (new.id);
+END;
+
+CREATE TRIGGER photo_listed AFTER INSERT ON photos BEGIN
+    UPDATE folders SET digest = NULL WHERE id = new.folder AND digest NOT NULL;
+END;
+
+CREATE TRIGGER photo_changed AFTER UPDATE OF folder, size, mtime, ctime, sidecars, state ON photos
+BEGIN
+    UPDATE folders SET digest = NULL WHERE id = old.folder AND digest NOT NULL;
 END;
 
 CREATE TRIGGER photo_identified AFTER UPDATE OF folder, fingerprint ON photos

@@ -1,0 +1,35 @@
+"""The manual's examples, run as they are written."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import ORANGE, PATIENCE_SECONDS, TEAL, save, scene
+from huemap_protocol import requests
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+@pytest.mark.parametrize("page", ["protocol.md", "using.md"])
+def test_the_python_example_gets_matches(home, client, page):
+    picture = scene(1, TEAL)
+    picture.paste(ORANGE, (0, 0, 320, 60))
+    save(picture, home.photos / "found.jpg")
+    client.index(home.photos)
+    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    assert b"found.jpg" in subprocess.check_output([sys.executable, "-c", example], timeout=PATIENCE_SECONDS)
+
+
+def test_the_protocol_page_names_every_request_and_field():
+    named = set(re.findall(r"`(\w+)`", (DOCS / "protocol.md").read_text()))
+    for request in requests.ALL:
+        assert {request.__struct_config__.tag, *request.__struct_fields__} - {"frames"} <= named
+
+
+def test_links_between_pages_hold():
+    for page in [DOCS.parent / "README.md", *DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
