@@ -30,14 +30,19 @@ def encode_image(folder: Path, rgb: NDArray[np.uint8]) -> Floats:
 
 def encode_text(folder: Path, text: str) -> Floats:
     """(WIDTH,) of length 1."""
-    return _run(folder, model.TEXT_GRAPH, tokens_of(folder, text))
+    tokens = tokens_of(folder, text)[: TOKENS - 1]
+    padded = np.array(tokens + [END_OF_TEXT] * (TOKENS - len(tokens)), np.int64)
+    return _run(folder, model.TEXT_GRAPH, padded)
 
 
-def tokens_of(folder: Path, text: str) -> NDArray[np.int64]:
-    """(TOKENS,) for the text in lower case and without punctuation, as in training."""
-    plain = " ".join(text.lower().translate(_NO_PUNCTUATION).split())
-    tokens = _loaded(folder, model.TOKENIZER).encode(plain.encode(errors="ignore"))[: TOKENS - 1]
-    return np.array(tokens + [END_OF_TEXT] * (TOKENS - len(tokens)), np.int64)
+def words_of(text: str) -> list[str]:
+    """In lower case and without punctuation, as in training."""
+    return text.lower().translate(_NO_PUNCTUATION).split()
+
+
+def tokens_of(folder: Path, text: str) -> list[int]:
+    plain = " ".join(words_of(text)).encode(errors="ignore")
+    return list(_loaded(folder, model.TOKENIZER).encode(plain))
 
 
 def _run(folder: Path, graph: str, given: NDArray[Any]) -> Floats:

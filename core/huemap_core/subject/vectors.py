@@ -8,23 +8,26 @@ from numpy.typing import NDArray
 
 from huemap_core.features import Feature
 from huemap_core.features.canvas import Canvas
-from huemap_core.subject.encoders import Floats, encode_image, encode_text
+from huemap_core.subject.encoders import Floats, encode_image, encode_text, tokens_of, words_of
 from huemap_core.subject.model import VERSION, WIDTH
 
 SUBJECT = "subject"
 SCALE = 400  # steps to the unit; hardly a component lies 127 of them from its mean
-MEAN_FILE = Path(__file__).with_name("mean_picture.npy")
+TABLES = Path(__file__).with_name("tables")
+
+# How surely a text asks for a picture. The model finds something for any fragment of a word.
+PHRASE, ONE_WORD, UNKNOWN_ENDING = 1.0, 0.87, 0.55
 
 
 @cache
-def mean_picture() -> Floats:
-    """(WIDTH,) what the embeddings of all photos share, and so tells none apart."""
-    return np.asarray(np.load(MEAN_FILE), np.float32)
+def fitted(name: str) -> Floats:
+    """A table that `core/fitting/fit_subject.py` makes."""
+    return np.asarray(np.load(TABLES / f"{name}.npy"), np.float32)
 
 
 def stored(embedding: Floats) -> NDArray[np.int8]:
-    """SCALE × (embedding − mean picture), in bytes."""
-    return np.rint(SCALE * (embedding - mean_picture())).clip(-127, 127).astype(np.int8)
+    """SCALE × (embedding − mean) in bytes: what all photos share tells none apart."""
+    return np.rint(SCALE * (embedding - fitted("mean_picture"))).clip(-127, 127).astype(np.int8)
 
 
 def subject_feature(folder: Path) -> Feature:
@@ -37,5 +40,20 @@ def _compute(folder: Path, canvas: Canvas) -> NDArray[np.int8]:
 
 
 def embed_text(folder: Path, text: str) -> Floats:
-    """(WIDTH,) for `ranking.rank_text`. Loads the text tower, or raises `ModelError`."""
-    return encode_text(folder, text)
+    """(WIDTH,) for `ranking.rank_text`. Loads the text tower, or raises `ModelError`.
+
+    Its direction is what the text means, and its length how surely it asks for a picture.
+    """
+    return encode_text(folder, text) * np.float32(_sureness(folder, words_of(text)))
+
+
+def _sureness(folder: Path, words: list[str]) -> float:
+    if not words or not _is_common_word(folder, words[-1]):
+        return UNKNOWN_ENDING
+    return PHRASE if len(words) > 1 else ONE_WORD
+
+
+def _is_common_word(folder: Path, word: str) -> bool:
+    """Whether the model has one token for it or its singular. Names and fragments take several."""
+    forms = {word, word.removesuffix("s"), word.removesuffix("es")}
+    return any(len(tokens_of(folder, form)) == 1 for form in forms)

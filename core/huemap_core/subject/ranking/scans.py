@@ -10,6 +10,8 @@ Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+TARGET_LENGTH = 2**14  # fits 16 bits, and its product with any row fits 32
+
 
 @njit(nogil=True, cache=True)
 def scan_products(

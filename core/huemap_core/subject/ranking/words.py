@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from huemap_core.retrieval import Candidates, ColourQuery, Ranking, rank_colours
-from huemap_core.subject.ranking.scans import Floats, best_rows, scan_products
-from huemap_core.subject.vectors import SCALE, SUBJECT, mean_picture
+from huemap_core.subject.ranking.scans import TARGET_LENGTH, Floats, best_rows, scan_products
+from huemap_core.subject.vectors import SCALE, SUBJECT, fitted
 
 CONFIDENT = 0.5
 """The score above which a match is worth showing to someone who may not be looking for photos."""
 
-TARGET_LENGTH = 2**14
-SCORES = {-1.0: 0.0, 0.0: 0.05, 0.09: CONFIDENT, 0.15: 0.9, 1.0: 1.0}  # by cosine
+
+SCORES = {-1.0: 0.0, 0.0: 0.05, 0.08: CONFIDENT, 0.15: 0.9, 1.0: 1.0}  # by sureness × cosine
 
 COLOUR_POOL = 2000  # fixed, so that a longer list only adds to a shorter
 COLOUR_WEIGHT = 0.02  # the cosine that a picture loses for plainly lacking the colours
@@ -22,13 +22,16 @@ def rank_text(
     candidates: Candidates, text_vector: Floats, limit: int, colours: ColourQuery | None = None
 ) -> Ranking:
     """The best matches for a vector from `embed_text`. All allowed rows must have a subject."""
-    target = np.rint(TARGET_LENGTH * text_vector).astype(np.int16)
+    sureness = np.linalg.norm(text_vector)
+    meaning = text_vector / sureness
+    target = np.rint(TARGET_LENGTH * meaning).astype(np.int16)
     products, _ = scan_products(candidates.columns[SUBJECT], target, candidates.allowed)
-    cosines = products / (TARGET_LENGTH * SCALE) + text_vector @ mean_picture()
+    with_mean = meaning @ fitted("mean_picture")
+    cosines = np.asarray(products / (TARGET_LENGTH * SCALE) + with_mean, np.float32)
     if colours:
         cosines -= COLOUR_WEIGHT * (1 - _colour_scores(candidates, cosines, colours))
     rows = best_rows(candidates, cosines, limit)
-    scores = np.interp(cosines[rows], list(SCORES), list(SCORES.values()))
+    scores = np.interp(sureness * cosines[rows], list(SCORES), list(SCORES.values()))
     return Ranking(rows, scores.astype(np.float32))
 
 

@@ -1,0 +1,32 @@
+"""Fits the mean picture and the scale of scores: `python fit_subject.py DATA MODEL_FOLDER`."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from photo_sets import fitting_photos, preview_of
+
+from huemap_core.features import compute_features
+from huemap_core.retrieval.similar import RARITIES
+from huemap_core.subject.encoders import encode_image
+from huemap_core.subject.ranking.blends import BY_SUBJECT, WITH_LOOK
+from huemap_core.subject.vectors import SUBJECT, TABLES, stored
+
+EVERY = 3  # photos; a mean and a few quantiles need no more
+
+
+def main(data: Path, model: Path) -> None:
+    previews = [preview_of(photo.path) for photo in fitting_photos(data)[::EVERY]]
+    embeddings = np.array([encode_image(model, preview) for preview in previews])
+    np.save(TABLES / "mean_picture.npy", embeddings.mean(0))
+
+    columns = compute_features(previews) | {SUBJECT: stored(embeddings)}
+    for blend in (BY_SUBJECT, WITH_LOOK):
+        vectors = blend.joined(columns)
+        likenesses = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
+        knots = np.quantile(likenesses, [1 - rarity for rarity in RARITIES.values()])
+        np.save(TABLES / f"{blend.name}_likenesses.npy", knots.astype(np.float32))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))
