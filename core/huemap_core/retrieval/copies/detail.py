@@ -60,7 +60,7 @@ class Detail:
         if kept.sum() < LEAST_EVIDENCE or is_unproven:
             return 0.0
         whole, beside = (float((w * correlations).sum() / (w.sum() + DOUBT)) for w in (kept, rest))
-        return min(whole, beside + FAINT_SLACK)
+        return min(whole, beside + FAINT_SLACK * max(0, 1 - 2 * float(rest.sum() / kept.sum())))
 
     @property
     def covered(self) -> NDArray[np.bool_]:

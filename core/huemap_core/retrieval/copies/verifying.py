@@ -12,7 +12,7 @@ from huemap_core.retrieval.copies.relation import Relation, Warp, outline_of, sh
 # One picture lies within the other. Two shots of a scene each show something that the other lacks.
 LEAST_INSIDE = 0.8
 LEAST_SHARE = 0.12  # a smaller part could be a logo
-LEAST_AGREEMENT = 0.93
+LEAST_AGREEMENT = 0.935
 UNCHANGED_SCORE = 0.97
 LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 100, 8, 0.85
 
