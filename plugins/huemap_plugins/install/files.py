@@ -89,7 +89,8 @@ def for_every_host(commands: Commands) -> Files:
 def _for_action(template: str, commands: Commands, action: Action, types: Sequence[str]) -> str:
     return _filled(
         template,
-        name=action.name,
+        # Dolphin sorts by it.
+        name=f"{ACTIONS.index(action)}-{action.name}",
         label=action.label,
         exec=for_desktop_entry([*commands.menu, action.name]),
         types="".join(f"{each};" for each in types),

@@ -22,6 +22,8 @@ def install() -> list[Finding]:
     texts = {file: text for part in wanted for file, text in part.files.items()}
     changed = {file for file, text in texts.items() if not holds(file, text)}
     ledger, data = Ledger(), parts.data_folder()
+    for folder in Places.of_user():
+        ledger.expect(folder)
     try:
         # First, so that Huemap is at no moment the default.
         viewers.register(data / "applications", present, ledger)
@@ -53,6 +55,7 @@ def uninstall() -> list[Finding]:
     # The gallery ends when its record is gone.
     record_file(places).unlink(missing_ok=True)
     if not places.config_file.exists():
+        # No folder was ever added, so these hold only what an idle daemon left.
         for folder in ledger.created & {places.cache, places.state}:
             shutil.rmtree(folder, ignore_errors=True)
     ledger.close()
@@ -80,10 +83,12 @@ def lay_out(prefix: Path, python: str) -> list[Path]:
     return sorted(texts)
 
 
+def _unit_link() -> Path:
+    return parts.unit_file().with_name("default.target.wants") / files.UNIT
+
+
 def _start_unit(ledger: Ledger) -> list[Finding]:
-    places = Places.of_user()
-    for folder in (parts.unit_file().with_name("default.target.wants"), *places):
-        ledger.expect(folder)
+    ledger.expect(_unit_link().parent)
     session.systemctl("daemon-reload")
     answer = session.systemctl("enable", "--now", files.UNIT)
     if answer.returncode == 0:
@@ -98,7 +103,7 @@ def _remove(unwanted: set[Path], ledger: Ledger) -> None:
     if managed:
         session.systemctl("disable", "--now", files.UNIT)
     if unit in unwanted:
-        (unit.with_name("default.target.wants") / unit.name).unlink(missing_ok=True)
+        _unit_link().unlink(missing_ok=True)
     for file in unwanted:
         ledger.remove(file)
     if managed:

@@ -44,6 +44,7 @@ def test_uninstall_leaves_an_empty_home_empty(user):
     assert "restart it" not in user.huemap("install").stdout
     assert contents(user.home) == installed
 
+    user.huemap("status")
     user.huemap("uninstall")
     assert contents(user.home) == {}
     assert "nothing was installed" in user.huemap("uninstall").stdout

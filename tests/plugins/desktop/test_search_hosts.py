@@ -26,7 +26,17 @@ def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library)
     desktop.start("gnome-shell", "--x11")
     eventually(lambda: "GNOME Shell started" in desktop.log())
 
-    desktop.type("teal")
+    def search(text, name):
+        """The shell can lose the first keys, or stay blank, just after it has changed view."""
+
+        def typed_and_shown():
+            desktop.keys("ctrl+a", "BackSpace")
+            desktop.type(text)
+            return any(desktop.sees("gnome-shell", name) for _ in range(8))
+
+        eventually(typed_and_shown)
+
+    search("teal", TEAL_NAMES[0])
     for name in (*TEAL_NAMES, "<b>bold<img src=x onerror=alert(1)>.jpg"):
         eventually(lambda name=name: desktop.sees("gnome-shell", name))
     desktop.screenshot("teal")
@@ -36,8 +46,7 @@ def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library)
     eventually(lambda: not desktop.sees("gnome-shell", "Overview"))
     desktop.keys("super")
     eventually(lambda: desktop.sees("gnome-shell", "Overview"))
-    desktop.type("orange")
-    eventually(lambda: desktop.sees("gnome-shell", "only one.jpg"))
+    search("orange", "only one.jpg")
     desktop.keys("Return")
     assert {desktop.next_given_to("viewer")} == library.orange
 
