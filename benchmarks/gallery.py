@@ -24,13 +24,14 @@ from huemap_protocol import Client, Places
 from product import HUEMAP, daemon_in, report, scratch_folder, seconds_until
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-TEXTS = ["teal", "60% blue 20% orange", "e07020", "dark green", "red car", "pink", "sepia"]
+TEXTS = ["teal", "60% blue 20% orange", "e07020", "dark green", "beach", "red", "grey"]
 FRAME_MS = 1000 / 60
 PAN_FRAMES = 400
 PAN_PIXELS_A_FRAME = 15
 
 # Resolves with the page's clock at the first frame whose screen is full of new thumbnails.
-SCREEN_FULL = """(before) => new Promise((resolve) => {
+SCREEN_FULL = """(before) => new Promise((resolve, reject) => {
+    setTimeout(reject, 30_000, new Error("the results never filled the screen"));
     const look = () => {
         const tiles = [...document.querySelectorAll(".tile")];
         const seen = tiles.filter((tile) => tile.offsetTop < innerHeight - 60);
@@ -63,7 +64,7 @@ DRAG = """async ([frames, step, radius]) => {
 
 
 def time_queries(page: Page, client: Client, address: str) -> None:
-    page.goto(f"{address}search?q=yellow")
+    page.goto(f"{address}search?q=green")
     page.evaluate(SCREEN_FULL)
     typed = [page.evaluate(TYPE_QUERY, text) for text in TEXTS]
     report(

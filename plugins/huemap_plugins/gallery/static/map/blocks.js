@@ -58,7 +58,8 @@ export class Blocks {
 
   #wanted({ edition }) {
     const { camera } = this;
-    const { level, room, shape } = camera;
+    const { level, room } = camera;
+    const cell = this.#cell();
     const span = Math.min(SPAN, 2 ** level);
     const first = camera.placeAt(-MARGIN, -MARGIN);
     const last = camera.placeAt(room.width + MARGIN, room.height + MARGIN);
@@ -71,10 +72,10 @@ export class Blocks {
     const columns = starts("x");
     return starts("y").flatMap((row) =>
       columns.map((column) => {
-        const key = [edition, shape, level, row, column].join();
+        const key = [edition, cell.width, cell.height, level, row, column].join();
         if (!this.#blocks.has(key)) {
           const parts = { element: el(".block"), ending: new AbortController() };
-          this.#blocks.set(key, { level, row, column, span, ...parts });
+          this.#blocks.set(key, { level, row, column, span, cell, ...parts });
         }
         return this.#blocks.get(key);
       }),
@@ -104,9 +105,8 @@ export class Blocks {
   }
 
   async #load(block, { request }) {
-    const { level, row, column, span, element } = block;
+    const { level, row, column, span, cell, element } = block;
     const { signal } = block.ending;
-    const cell = this.#cellAt(level);
     block.started = true;
     this.#loading++;
     try {
@@ -129,9 +129,11 @@ export class Blocks {
     this.onReady();
   }
 
-  #cellAt(level) {
-    const { levels, shape } = this.camera;
-    const pixels = level === levels ? Infinity : NODE_PIXELS * devicePixelRatio;
+  /** The size to paint a node at. The last level can be zoomed further than the others. */
+  #cell() {
+    const { level, shape, width: whole } = this.camera;
+    const isEnlarged = whole / 2 ** level / Math.sqrt(shape) > NODE_PIXELS;
+    const pixels = isEnlarged ? Infinity : NODE_PIXELS * devicePixelRatio;
     const width = Math.min(pixels, MOST_NODE_PIXELS) * Math.sqrt(shape);
     return { width: Math.round(width), height: Math.round(width / shape) };
   }

@@ -8,6 +8,7 @@ onmessage = async ({ data: { cells, size }, ports: [reply] }) => {
   const side = Math.sqrt(cells.length);
   const canvas = new OffscreenCanvas(side * size.width, side * size.height);
   const pen = canvas.getContext("2d");
+  pen.imageSmoothingQuality = "medium";
   const [width, height] = [size.width - GAP, size.height - GAP];
   const decode = ({ blob }) => blob && createImageBitmap(blob).catch(() => null);
   (await Promise.all(cells.map(decode))).forEach((bitmap, at) => {
