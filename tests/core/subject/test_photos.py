@@ -10,7 +10,12 @@ from huemap_core.subject import embed_text, subject_feature
 from huemap_core.subject.ranking import CONFIDENT, rank_blended, rank_subject, rank_text
 
 EACH = 4
-TEXTS = {"a bus in the street": 3, "toy dinosaur": 4, "Elephants!": 5, "horses in a field": 7}
+TEXTS = {
+    "a bus in the street": 3,
+    "drawing of a dinosaur": 4,
+    "Elephants!": 5,
+    "horses in a field": 7,
+}
 
 
 @pytest.fixture(scope="module")
