@@ -15,7 +15,7 @@ from statistics import fmean
 
 import imagehash
 import numpy as np
-import pdqhash
+import pdqhash  # type: ignore[import-untyped]
 from numpy.random import Generator
 from PIL import Image
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import scipy.linalg
+import scipy.linalg  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from photo_sets import Pixels, fitting_photos, preview_of, saved_as_jpeg
 

@@ -105,4 +105,4 @@ def _surroundings(points: Floats, strength: Floats, size: NDArray[np.intp]) -> F
     x, y = (points // cell).astype(np.intp).T
     grid = np.zeros(size[::-1] // cell + 1, np.float32)
     np.add.at(grid, (y, x), strength)
-    return blurred(grid, 2)[y, x]
+    return np.asarray(blurred(grid, SURROUNDINGS_SIGMA / cell)[y, x])

@@ -5,7 +5,7 @@ from typing import BinaryIO, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, JpegImagePlugin
+from PIL import JpegImagePlugin, UnidentifiedImageError
 
 from huemap_core.imaging import jpeg
 from huemap_core.imaging.errors import blaming_content
@@ -61,7 +61,7 @@ def read_facts(file: BinaryIO) -> Facts:
     file.seek(0)
     head = file.read(_HEAD_BYTES)
     known = (name for pattern, name in _SIGNATURES.items() if re.match(pattern, head, re.DOTALL))
-    kind = next(known, "raw")
+    kind: Format = next(known, "raw")
     with blaming_content():
         if kind == "jpeg":
             segments = jpeg.read_head(file)
@@ -92,7 +92,7 @@ def jpeg_steps(file: BinaryIO) -> NDArray[np.float32]:
     file.seek(0)
     try:
         tables = JpegImagePlugin.JpegImageFile(file).quantization
-    except (SyntaxError, ValueError, Image.UnidentifiedImageError):  # Pillow dislikes odd metadata
+    except (SyntaxError, ValueError, UnidentifiedImageError):  # Pillow dislikes odd metadata
         tables = {}
     if not tables:
         return steps_at(UNKNOWN_QUALITY)
@@ -101,7 +101,7 @@ def jpeg_steps(file: BinaryIO) -> NDArray[np.float32]:
 
 def steps_at(quality: int) -> NDArray[np.float32]:
     scale = 50 / quality if quality < 50 else 2 - quality / 50
-    return np.maximum(_STANDARD_STEPS * np.float32(scale), 1)
+    return np.asarray(np.maximum(_STANDARD_STEPS * scale, 1), np.float32)
 
 
 def quality_of(steps: NDArray[np.float32]) -> int:

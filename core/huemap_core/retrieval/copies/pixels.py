@@ -21,6 +21,7 @@ SAME_SHADE_A_CONTRAST = 0.25
 LEAST_LIKENESS = 0.95  # a correlation, which two frames of noise lack
 GREY, COLOURFUL = 0.5, 2.5
 GREATEST_GAIN = 1.7  # in colourfulness, from a change of brightness
+HUE_CELLS = 6  # so many may turn from light to dark by a shift of hue alone
 BLURRED = 0.75  # of the detail's energy
 BLURS = (1.2, 2.2)
 
@@ -82,7 +83,8 @@ class Overlay:
         covered = self._detail.covered
         plain = ~widened(covered)
         change = self._change_in(plain) if plain.any() else None
-        return tuple(filter(None, (change, "partly changed" if covered.any() else None)))
+        is_partial = covered.sum() > (HUE_CELLS if change == "recoloured" else 0)
+        return tuple(filter(None, (change, "partly changed" if is_partial else None)))
 
     def _change_in(self, plain: NDArray[np.bool_]) -> str | None:
         colours = [cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb) for rgb in self.rgb]

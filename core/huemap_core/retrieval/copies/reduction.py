@@ -6,11 +6,12 @@ original is resized as the copy was, and every block of the copy is held to that
 
 import io
 from collections.abc import Iterator
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
 from huemap_core.features.keypoints.gist import is_flat
 from huemap_core.retrieval.copies.facts import quality_of
@@ -26,7 +27,7 @@ TAPS = 5
 FITTED_PIXELS = 30_000
 GREATEST_BLUR = 0.45  # as a variance in pixels; more is an edit
 GREATEST_SHIFT = 0.55
-TONE_CELL = 32
+FINEST_SCALE, COMPRESSION_NOISE = 0.8, 2.0
 SAME_TONE = 1.0
 SAME_COLOUR = 3.0
 # Below these a copy no longer shows enough: for a photo, and for a page, whose print may differ.
@@ -52,6 +53,19 @@ def is_reduction(copy: Image.Image, original: Image.Image, steps: Floats, scale:
         and any(_fits(np.asarray(layer), each, steps, scale) for each in _resized(kept, copy.size))
         for layer, kept in zip(layers, kept_layers, strict=True)
     )
+
+
+def is_enlargement(large: Image.Image, small: Image.Image) -> bool:
+    """Whether the large one's added pixels hold far less detail than the small one's finest."""
+    finest = _loss(small, FINEST_SCALE)
+    return finest > 2 * _loss(large, small.width / large.width) + COMPRESSION_NOISE
+
+
+def _loss(image: Image.Image, scale: float) -> float:
+    """The mean square of the detail that shrinking would lose."""
+    grey, sharp = image.convert("L"), Image.Resampling.LANCZOS
+    shrunk = grey.resize([max(1, round(side * scale)) for side in grey.size], sharp)
+    return ImageStat.Stat(ImageChops.difference(grey, shrunk.resize(grey.size, sharp))).rms[0] ** 2
 
 
 def _layers(image: Image.Image) -> list[Image.Image]:
@@ -91,7 +105,7 @@ def _fits(copy: Pixels, expected: Pixels, steps: Floats, scale: float) -> bool:
         expected = np.asarray(cv2.filter2D(expected, -1, taps, borderType=cv2.BORDER_REFLECT))
     slack = RESIZING_SLACK if scale < 1 else 0
     return _has_same_colours(copy, expected, steps) and all(
-        excess(copy[top : top + STRIP], expected[top : top + STRIP], steps, slack)
+        _excess(copy[top : top + STRIP], expected[top : top + STRIP], steps, slack)
         <= GREATEST_EXCESS
         for top in range(0, len(copy), STRIP)
     )
@@ -117,7 +131,7 @@ def _resizing_filter(copy: Pixels, expected: Pixels, steps: Floats) -> Floats | 
     return taps.reshape(TAPS, TAPS).astype(np.float32) if is_plausible else None
 
 
-def excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float) -> float:
+def _excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float) -> float:
     """The largest |copy − expected| of a coefficient, over what reduction could explain."""
     ours, theirs, steps = _coefficients(expected), _coefficients(copy), steps.ravel()
     # Decoding clips ringing at black, white and pure colours, which the bound does not foresee.
@@ -138,11 +152,11 @@ def excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float) -> float
     return float((np.abs(theirs - ours) / bound).max())
 
 
-def _padding(plane: NDArray[np.generic]) -> list[tuple[int, int]]:
+def _padding(plane: NDArray[Any]) -> list[tuple[int, int]]:
     return [(0, -side % BLOCK) for side in plane.shape]
 
 
-def _blocks(plane: NDArray[np.generic]) -> NDArray[np.generic]:
+def _blocks(plane: NDArray[Any]) -> NDArray[Any]:
     """(blocks, 64), padded as JPEG pads."""
     padded = np.pad(plane, _padding(plane), mode="edge")
     grid = padded.reshape(len(padded) // BLOCK, BLOCK, -1, BLOCK)

@@ -1,13 +1,13 @@
 """How one picture relates to another that is a copy of it."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 Size = tuple[int, int]
-Warp = NDArray[np.float64]
+Warp = NDArray[np.floating]
 """(3, 3): an affine map from one picture to another, each spanning 0..1 both ways."""
 
 WHOLE = 0.97  # a share of a picture that counts as all of it
@@ -20,24 +20,35 @@ _OPPOSITES = {"grey": "in colour", "darker": "brighter", "blurred": "sharper", "
 _OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
 
 
-def outline_of(warp: Warp) -> NDArray[np.float32]:
-    """(corners, 2): the part of the warp's target that its source covers."""
-    corners = (_SQUARE @ warp[:2, :2].T + warp[:2, 2]).astype(np.float32)
-    # Rounded, since OpenCV loses corners where two edges all but coincide.
-    _, outline = cv2.intersectConvexConvex(_SQUARE, corners.round(3))
-    return np.asarray([] if outline is None else outline, np.float32).reshape(-1, 2).clip(0, 1)
+def outline_of(warp: Warp) -> list[list[float]]:
+    """The corners of the part of the warp's target that its source covers.
+
+    Clipped by one side after another. OpenCV's intersection errs where edges coincide.
+    """
+    corners: list[list[float]] = (_SQUARE @ warp[:2, :2].T + warp[:2, 2]).tolist()
+    for axis, side, inwards in ((0, 0, 1), (0, 1, -1), (1, 0, 1), (1, 1, -1)):
+        kept = []
+        for start, end in pairwise(corners + corners[:1]):
+            before, after = (inwards * (corner[axis] - side) for corner in (start, end))
+            if before >= 0:
+                kept.append(start)
+            if before * after < 0:
+                along = before / (before - after)
+                kept.append([a + along * (b - a) for a, b in zip(start, end, strict=True)])
+        corners = kept
+    return [[round(x, 4), round(y, 4)] for x, y in corners]
 
 
 def share_of(warp: Warp) -> float:
     """How much of the warp's target its source covers."""
     outline = outline_of(warp)
-    return float(cv2.contourArea(outline)) if len(outline) else 0.0
+    return abs(sum(x * v - y * u for (x, y), (u, v) in pairwise(outline + outline[:1]))) / 2
 
 
 class Relation(NamedTuple):
     """The second picture, as a copy of the first. msgspec reads it back from JSON."""
 
-    coefficients: tuple[float, float, float, float, float, float]
+    coefficients: tuple[float, ...]
     """The top two rows of `warp`."""
     sizes: tuple[Size, Size]
     """In full pixels."""
@@ -78,7 +89,7 @@ class Relation(NamedTuple):
     @property
     def outlines(self) -> tuple[list[list[float]], list[list[float]]]:
         """The shared area's corners in the first picture and in the second, as x and y in 0..1."""
-        return outline_of(np.linalg.inv(self.warp)).tolist(), outline_of(self.warp).tolist()
+        return outline_of(np.linalg.inv(self.warp)), outline_of(self.warp)
 
     @property
     def shares(self) -> tuple[float, float]:

@@ -15,7 +15,7 @@ from huemap_core.imaging.keywords import read_embedded
 from huemap_core.imaging.picture import Picture, Size, turned
 from huemap_core.imaging.preview import upright
 from huemap_core.retrieval.copies.facts import LOSSLESS, Facts, jpeg_steps, read_facts, steps_at
-from huemap_core.retrieval.copies.reduction import is_reduction
+from huemap_core.retrieval.copies.reduction import is_enlargement, is_reduction
 
 OVERSAMPLING = 4  # the keeper is decoded at no more than about this many times the copy's size
 FORWARDED_QUALITY = 75  # a resized copy may have been compressed this hard on its way
@@ -58,7 +58,8 @@ def is_extra(candidate: BinaryIO, keeper: BinaryIO) -> bool:
     for source, result in _colour_readings(original, copy):
         if is_resized or is_worse:
             if is_reduction(result, source, steps, copy.size[0] / whole[0]):
-                return True
+                may_be_enlarged = is_resized and not kept_facts.from_camera
+                return not (may_be_enlarged and is_enlargement(source, result))
         elif source.convert("RGBA").tobytes() == result.convert("RGBA").tobytes():
             return True  # nothing says which is the better, so they must be equal
     return False

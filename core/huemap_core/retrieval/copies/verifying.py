@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from huemap_core.retrieval.copies.detail import widened
 from huemap_core.retrieval.copies.geometry import Sample, find_warp
 from huemap_core.retrieval.copies.pixels import Overlay
 from huemap_core.retrieval.copies.relation import Relation, Warp, outline_of, share_of
@@ -55,8 +56,10 @@ def _is_framed(outer: Sample, warp: Warp) -> bool:
     """Whether nearly all that lies around the inner picture is of one colour."""
     height, width = outer.rgb.shape[:2]
     inside = np.zeros((height, width), np.uint8)
-    cv2.fillConvexPoly(inside, np.rint(outline_of(warp) * (width, height)).astype(np.int32), 1)
-    around = outer.rgb[::3, ::3][cv2.dilate(inside, None, iterations=2)[::3, ::3] == 0]
+    cv2.fillConvexPoly(
+        inside, np.rint(np.multiply(outline_of(warp), (width, height))).astype(np.int32), 1
+    )
+    around = outer.rgb[::3, ::3][~widened(inside[::3, ::3] > 0)]
     if len(around) < LEAST_FRAME_PIXELS:
         return False
     gaps = np.abs(around - np.median(around, axis=0)).max(axis=1)

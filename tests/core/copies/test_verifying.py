@@ -1,0 +1,91 @@
+import subprocess
+import sys
+
+import msgspec
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from huemap_core.retrieval.copies import Relation, verify
+
+WORDS = {
+    "half size, quality 20": "smaller",
+    "blur": "blurred",
+    "hue shift": "recoloured",
+    "grey": "grey",
+    "mirror": "mirrored",
+    "quarter turn": "turned by 90°",
+    "crop to 50%": "cropped to 50%",
+    "crop to 25%": "cropped to 25%",
+    "logo": "partly changed",
+    "frame": "framed",
+}
+
+
+@pytest.fixture
+def relate(make):
+    return lambda first, second: verify(make.sample(first), [make.sample(second)])[0]
+
+
+def test_every_edit_is_a_copy_both_ways_and_is_named(make, relate):
+    original = make.picture(0)
+    for name in make.edits:
+        copy = make.edited(original, name)
+        relation, back = relate(original, copy), relate(copy, original)
+        assert relation.words == WORDS.get(name, relation.words)
+        assert relation.looks_reduced == (name == "half size, quality 20")
+        np.testing.assert_allclose(back.warp, relation.inverted().warp, atol=0.02)
+        assert relate(make.picture(1), copy) is None
+
+
+def test_a_relation_outlines_the_shared_area_and_survives_json(make, relate):
+    original = make.picture(2)
+    relation = relate(original, ImageOps.mirror(original.crop((96, 72, 432, 288)).reduce(2)))
+    assert relation.words == "cropped to 42%, mirrored, smaller"
+    ours, theirs = map(np.array, relation.outlines)
+    np.testing.assert_allclose([ours.min(0), ours.max(0)], [[0.2, 0.2], [0.9, 0.8]], atol=0.01)
+    np.testing.assert_allclose([theirs.min(0), theirs.max(0)], [[0, 0], [1, 1]], atol=0.01)
+    assert msgspec.json.decode(msgspec.json.encode(relation), type=Relation) == relation
+
+
+@pytest.mark.parametrize("shared", ["logo", "frame"])
+def test_a_shared_logo_or_frame_makes_no_copy(make, relate, shared):
+    skies = [Image.linear_gradient("L").convert("RGB"), Image.radial_gradient("L").convert("RGB")]
+    for pair in ([make.picture(3), make.picture(4)], skies):
+        assert relate(*(make.edited(image, shared) for image in pair)) is None
+
+
+def test_shots_that_only_overlap_or_differ_in_perspective_are_no_copies(make, relate):
+    scene = make.picture(5)
+    assert relate(scene.crop((0, 0, 320, 360)), scene.crop((160, 0, 480, 360))) is None
+    oblique = scene.transform(scene.size, Image.Transform.QUAD, (0, 0, 0, 360, 480, 330, 480, 30))
+    assert relate(scene, oblique) is None
+
+
+def test_a_smooth_picture_has_its_reduced_copy(make):
+    sky = ImageOps.colorize(Image.linear_gradient("L").resize((800, 600)), "navy", "skyblue")
+    small, dusk = make.sample(sky.reduce(2), 40), make.sample(ImageOps.flip(sky))
+    reduced, other = verify(make.sample(sky), [small, dusk])
+    assert reduced.looks_reduced
+    assert other is None
+
+
+@pytest.mark.parametrize("noise", [0, 2, 6, 20])
+def test_blank_frames_are_no_copies(relate, noise):
+    frames = np.random.default_rng(0).normal(20, noise, (2, 192, 256, 3)).clip(0, 255)
+    assert relate(*map(Image.fromarray, frames.astype(np.uint8))) is None
+
+
+@pytest.mark.parametrize("size", [(1, 1), (5000, 3), (3, 700), (4000, 250)])
+def test_odd_shapes_are_compared_without_failing(make, relate, size):
+    assert relate(make.picture(6).resize(size), make.picture(7)) is None
+
+
+def test_a_panorama_has_its_crop(make, relate):
+    panorama = make.picture(8, (1500, 1500)).crop((0, 500, 1500, 900))
+    assert relate(panorama, panorama.crop((300, 0, 1200, 400))).words == "cropped to 60%"
+
+
+def test_workers_need_no_numba():
+    code = "import sys, huemap_core.retrieval.copies; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
