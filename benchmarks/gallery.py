@@ -67,14 +67,12 @@ def time_queries(page: Page, client: Client, address: str) -> None:
     page.goto(f"{address}search?q=green")
     page.evaluate(SCREEN_FULL)
     typed = [page.evaluate(TYPE_QUERY, text) for text in TEXTS]
-    report(
-        "a typed query to a full screen of thumbnails, ms", statistics.median(typed), at_most=300
-    )
+    report_times("a typed query to a full screen of thumbnails", typed, 300)
     loads = []
     for match in client.search("orange", limit=len(TEXTS)):
         page.goto(f"{address}similar?like={match.id}", wait_until="commit")
         loads.append(page.evaluate(SCREEN_FULL))
-    report("a new page of similar photos to the same, ms", statistics.median(loads), at_most=300)
+    report_times("a new page of similar photos to the same", loads, 300)
 
 
 def time_cold_command(page: Page) -> None:
@@ -89,8 +87,7 @@ def time_cold_command(page: Page) -> None:
         page.goto(subprocess.check_output(command, env=environment, text=True), wait_until="commit")
         page.evaluate(SCREEN_FULL)
         times.append(1000 * (time.perf_counter() - started))
-    what = "`search --open`, gallery not running, to the same, ms"
-    report(what, statistics.median(times), at_most=1000)
+    report_times("`search --open`, gallery not running, to the same", times, 1000)
 
 
 def drag(page: Page, radius: int, step: int) -> list[float]:
@@ -114,9 +111,12 @@ def measure_map(page: Page, address: str) -> None:
     page.wait_for_selector(".blocks[aria-busy=false]", state="attached")
     still = page.evaluate(DRAG, [PAN_FRAMES // 4, 0, 1])
     report("frames dropped with the map at rest (this machine's noise), %", dropped_percent(still))
+    before = browser_cpu_seconds()
     gaps = drag(page, 1500, PAN_PIXELS_A_FRAME)
+    work = 1000 * (browser_cpu_seconds() - before) / len(gaps)
     report("frames dropped while panning over new photos, %", dropped_percent(gaps), at_most=0)
     report("the longest frame of that, ms", max(gaps))
+    report("the browser's CPU time a frame, in all its threads, ms", work)
     sizes = []
     for radius in (2000, 2400, 2800, 3200, 2200, 2600):
         drag(page, radius, 2 * PAN_PIXELS_A_FRAME)
@@ -125,10 +125,22 @@ def measure_map(page: Page, address: str) -> None:
     report("after six rounds, as a ratio of that", max(sizes[-2:]) / max(sizes[:2]), at_most=1.2)
 
 
+def browser_processes() -> list[psutil.Process]:
+    return [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
+
+
+def browser_cpu_seconds() -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in browser_processes())
+
+
 def browser_megabytes() -> float:
     """Proportional set size, so that what its processes share counts once."""
-    children = psutil.Process().children(recursive=True)
-    return sum(each.memory_full_info().pss for each in children if "chrom" in each.name()) / 1e6
+    return sum(each.memory_full_info().pss for each in browser_processes()) / 1e6
+
+
+def report_times(what: str, times: list[float], at_most: float) -> None:
+    report(f"{what}, median ms", statistics.median(times), at_most=at_most)
+    report("  the best, which other work on the machine disturbs least", min(times))
 
 
 def end_gallery() -> None:

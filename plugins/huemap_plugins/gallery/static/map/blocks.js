@@ -37,7 +37,9 @@ export class Blocks {
         this.#blocks.delete(key);
       }
     }
-    this.element.ariaBusy = !isCovered;
+    const [left, top] = [this.camera.left, this.camera.top].map(Math.round);
+    style(this.element, { transform: `translate(${left}px, ${top}px)` });
+    if (this.element.ariaBusy !== `${!isCovered}`) this.element.ariaBusy = !isCovered;
     const unstarted = wanted.filter(({ started }) => !started);
     unstarted.sort((a, b) => this.#offCentre(a) - this.#offCentre(b));
     for (const block of unstarted.slice(0, AT_ONCE - this.#loading)) this.#load(block, source);
@@ -94,11 +96,16 @@ export class Blocks {
     return Math.hypot(left + (width - room.width) / 2, top + (height - room.height) / 2);
   }
 
+  /** Within the map, so that a pan changes nothing here. */
   #place(block, isWanted) {
     const { left, top, width, height } = this.camera.boxOf(block, block.span);
+    const [across, down] = [left - this.camera.left, top - this.camera.top];
+    const zoomed = [width, height, isWanted].join();
+    if (block.placed === zoomed) return;
+    block.placed = zoomed;
     // Whole pixels, so that neighbours meet without a seam.
-    const [x, y] = [Math.round(left), Math.round(top)];
-    const size = { width: Math.round(left + width) - x, height: Math.round(top + height) - y };
+    const [x, y] = [Math.round(across), Math.round(down)];
+    const size = { width: Math.round(across + width) - x, height: Math.round(down + height) - y };
     const scale = `${size.width / block.size.width}, ${size.height / block.size.height}`;
     const transform = `translate(${x}px, ${y}px) scale(${scale})`;
     style(block.element, { transform, "z-index": isWanted ? "1" : "0" });

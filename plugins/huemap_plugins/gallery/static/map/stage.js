@@ -89,7 +89,8 @@ export class Stage {
     style(this.#backdrop, { transform: `translate(${left}px, ${top}px) scale(${scale})` });
     this.blocks.draw(this.#source);
 
-    const percent = (fraction) => `${100 * clamp(fraction, 0, 1)}%`;
+    // Rounded, so that few frames have to repaint it.
+    const percent = (fraction) => `${Math.round(100 * clamp(fraction, 0, 1))}%`;
     const [first, last] = [this.camera.placeAt(0, 0), this.camera.placeAt(room.width, room.height)];
     const inset = [first.y, 1 - last.x, 1 - last.y, first.x].map(percent).join(" ");
     style(this.#porthole, { inset });
