@@ -19,7 +19,7 @@ VERSION = 1  # raise it whenever the graphs or the stored vectors would change
 
 RUNNING_NEEDS = ("onnxruntime", "sentencepiece")
 MEND_MODEL = "run `huemap subject enable`"
-MEND_EXTRA = "reinstall Huemap with the extra: pipx install --force 'huemap[subject]'"
+MEND_EXTRA = "reinstall as huemap[subject]: `uv tool install --force '.[subject]'` in its source"
 
 
 class ModelError(Exception):
