@@ -14,12 +14,12 @@ from huemap_core.features.regions.row import COLOUR_MAPS
 from huemap_core.features.regions.segments import segment
 from huemap_core.som import train_online
 
-HIDDEN = 32, 24, 16
-STEPS = 4000
+HIDDEN = 64, 32, 32, 16
+STEPS = 8000
 BATCH = 16
 RATE = 0.004
 DECAY = 0.1
-CUE_NOISE = 0.25  # in standard deviations, the same over a picture: no one cue can be leant on
+CUE_NOISE = 0.05  # in standard deviations, the same over a picture: no one cue can be leant on
 
 MAP_DEPTH = 3
 MAP_STEPS = 200_000

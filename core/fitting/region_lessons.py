@@ -20,7 +20,7 @@ from region_photos import (
 from huemap_core.features.patches import GRID
 from huemap_core.features.regions.cues import patch_cues
 
-MASKED, WILD, URBAN, COLLAGES = 3600, 1800, 700, 2600
+MASKED, WILD, URBAN, COLLAGES = 6000, 2400, 1200, 12_000
 OBJECT_WEIGHT = 1.5  # objects are the rarer class
 URBAN_SCENES = "scenes/inside_city", "scenes/street", "scenes/tallbuilding"
 # A Corel photo with no other keywords than these is taken to be all scenery.
@@ -46,7 +46,8 @@ def lessons_from(
         if photo.theme in NATURAL_SCENES or photo.path.name in wild_names
     ]
     urban = [_urban(preview_of(photo.path)) for photo in photos if photo.theme in URBAN_SCENES]
-    things = cut_outs(photos, LIVING_THINGS), cut_outs(photos, MADE_THINGS)
+    living, made = cut_outs(photos, LIVING_THINGS), cut_outs(photos, MADE_THINGS)
+    things = living, 6 * made + [_faced(made, each.pixels, random) for each in urban]
 
     cues, truths = [], []
     for sources, count, pasting in [
@@ -59,9 +60,9 @@ def lessons_from(
             lesson = _reframed(sources[number], random)
             if pasting:
                 lesson = _collage(lesson, things, random)
-            cues.append(patch_cues(_reshot(lesson.pixels, random)))
+            cues.append(patch_cues(_reshot(lesson.pixels, random)).astype(np.float16))
             truths.append(cv2.resize(lesson.truth, (GRID, GRID), interpolation=cv2.INTER_AREA))
-    return np.array(cues), np.array(truths) * np.array([1, OBJECT_WEIGHT], np.float32)
+    return np.array(cues, np.float32), np.array(truths) * np.array([1, OBJECT_WEIGHT], np.float32)
 
 
 def _wild(pixels: Pixels) -> Labelled:
@@ -78,6 +79,15 @@ def _urban(pixels: Pixels) -> Labelled:
     return Labelled(pixels, np.dstack([np.zeros_like(built), built & ~blue]).astype(np.float32))
 
 
+def _faced(shapes: list[Pixels], street: Pixels, random: np.random.Generator) -> Pixels:
+    """One more made thing than MSRC has: the outline of one, filled with part of a street."""
+    outline = shapes[random.integers(len(shapes))][..., 3]
+    side = int(len(street) * random.uniform(0.35, 0.6))
+    left = random.integers(street.shape[1] - side)
+    face = street[-side - len(street) // 8 :, left:][:side, :side]
+    return np.dstack([face, cv2.resize(outline, (side, side))])
+
+
 def _reframed(lesson: Labelled, random: np.random.Generator) -> Labelled:
     sides = np.array(lesson.pixels.shape[:2])
     size = (sides * random.uniform(0.65, 1, 2)).astype(int)
@@ -92,12 +102,12 @@ def _collage(
 ) -> Labelled:
     """Living things are pasted too, so that a cut edge does not give an object away."""
     pixels, truth = lesson
-    for is_made in random.choice(2, random.integers(1, 3), p=[0.3, 0.7]):
+    for is_made in random.choice(2, random.integers(1, 4), p=[0.2, 0.8]):
         thing = things[is_made][random.integers(len(things[is_made]))]
         if is_made and random.random() < 0.6:
             thing = painted(thing, random.random(), random.uniform(0, 0.45))
         x, y = random.uniform(0.15, 0.85, 2)
-        width, height = random.uniform(0.25, 0.6) * random.uniform(0.75, 1.25, 2)
+        width, height = random.uniform(0.22, 0.55) * random.uniform(0.75, 1.25, 2)
         pixels, cover = pasted(pixels, thing[:, :: random.choice([1, -1])], (x, y), (width, height))
         truth = truth * (1 - cover) + cover * np.eye(2, dtype=np.float32)[is_made]
     return Labelled(pixels, truth)

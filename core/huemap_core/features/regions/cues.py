@@ -1,4 +1,4 @@
-"""What the classifier sees of each patch: the look's descriptor, and how straight its edges are."""
+"""What the classifier sees of each patch: the look's descriptor, straightness and rarity."""
 
 from typing import Any
 
@@ -13,16 +13,37 @@ Floats = NDArray[np.float32]
 SIDE = 256
 SCALES = 3
 FAINT = 6.0  # a Sobel response that is only noise
+HUE_REACH, COLOUR_REACH = 5.0, 12.0  # in ΔE: how near two colours are that count as the same
+RARE = 0.01
+
+_OFF_CENTRE = np.abs(np.mgrid[:GRID, :GRID] - (GRID - 1) / 2).reshape(2, -1)
+_PARTS = np.stack([np.ones(GRID**2), _OFF_CENTRE.max(0) > GRID / 2 - 1], axis=1)
+_WHOLE_AND_BORDER = (_PARTS / _PARTS.sum(0)).astype(np.float32)
+_PLACES = np.mgrid[:GRID, :GRID].reshape(2, -1).T.astype(np.float32) / GRID
 
 
 def patch_cues(rgb: NDArray[np.uint8]) -> Floats:
     """(h, w, 3) sRGB -> (GRID, GRID, cues)."""
     grey = squared(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), SIDE)
-    cues = [describe_patches(rgb).T.reshape(GRID, GRID, -1)]
+    cues = [describe_patches(rgb).T.reshape(GRID, GRID, -1), _rarity(rgb)]
     for _ in range(SCALES):
         cues.append(_straightness(grey))
         grey = cv2.pyrDown(grey)
     return np.concatenate(cues, axis=2, dtype=np.float32)
+
+
+def _rarity(rgb: NDArray[np.uint8]) -> Floats:
+    """(GRID, GRID, 8) how much of the picture and of its border has the patch's colour, and how
+    widely that colour is spread across and down. A thing's colours keep to one place."""
+    lab = cv2.cvtColor(squared(rgb, GRID), cv2.COLOR_RGB2Lab).reshape(-1, 3) - np.float32(128)
+    cues = []
+    for points in (lab[:, 1:] / HUE_REACH, lab * np.float32([0.4, 1, 1]) / COLOUR_REACH):
+        halves = (points * points).sum(1) / 2
+        alike = np.exp(np.maximum(points @ points.T - halves - halves[:, None], -20))
+        shares = alike @ _WHOLE_AND_BORDER
+        means, squares = (alike @ _PLACES**power / alike.sum(1)[:, None] for power in (1, 2))
+        cues += [np.log(shares + RARE), np.sqrt(np.abs(squares - means**2) + RARE**2)]
+    return np.hstack(cues).reshape(GRID, GRID, -1)
 
 
 def _straightness(grey: NDArray[np.uint8]) -> Floats:
