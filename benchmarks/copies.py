@@ -59,6 +59,10 @@ def matches(client: Client, path: Path) -> list[Path]:
     return [Path(match.path) for match in client.copies(path)]
 
 
+def is_same(found: Path, original: Path) -> bool:
+    return found == original or is_known_copy(found, original)
+
+
 def make_edits(originals: Sequence[Path], folder: Path, random: Generator) -> Edited:
     edited: Edited = defaultdict(list)
     for (number, original), name in itertools.product(enumerate(originals), EDITS):
@@ -76,7 +80,9 @@ def report_shares(what: str, hits: dict[str, list[bool]]) -> None:
 
 def originals_of_edits(client: Client, edited: Edited) -> None:
     hits = {
-        name: [matches(client, copy)[:1] == [original] for original, copy in pairs]
+        name: [
+            any(is_same(m, original) for m in matches(client, copy)[:1]) for original, copy in pairs
+        ]
         for name, pairs in edited.items()
     }
     report_shares("original first", hits)
@@ -90,7 +96,7 @@ def hashes_of_edits(library: Sequence[Path], edited: Edited) -> None:
             for original, copy in pairs:
                 bits = np.packbits(hashed(opened(copy))).view(np.uint64)
                 distances = np.bitwise_count(known ^ bits).sum(axis=1)
-                nearest.append(library[distances.argmin()] == original)
+                nearest.append(is_same(library[distances.argmin()], original))
                 near.append(nearest[-1] and distances.min() <= radius)
             report(f"{method}, original first, %: {name}", 100 * fmean(near[-len(pairs) :]))
         report(f"{method}, original first, %: all", 100 * fmean(near))
@@ -172,4 +178,4 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--photos", type=int, default=300, help="how many originals to edit")
     arguments = parser.parse_args()
-    main(arguments.data.resolve(), arguments.photos, np.random.default_rng(2007))
+    main(arguments.data.resolve(), arguments.photos, np.random.default_rng(2008))

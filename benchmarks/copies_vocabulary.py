@@ -60,7 +60,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     data, random = parser.parse_args().data, np.random.default_rng(0)
     inputs = np.concatenate(
-        [descriptors(p.read_bytes()) for p in sorted(data.glob("corel/*.jpeg"))]
+        [descriptors(p.read_bytes()) for p in sorted(data.glob("corel/[!3]*.jpeg"))]
     )
     random.shuffle(inputs)
     start = np.zeros((1 << TOP, 1 << TOP, WIDTH), np.float32)

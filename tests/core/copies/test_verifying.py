@@ -62,6 +62,17 @@ def test_shots_that_only_overlap_or_differ_in_perspective_are_no_copies(make, re
     assert relate(scene, oblique) is None
 
 
+def test_a_zoomed_and_differently_exposed_shot_is_no_copy(make, relate):
+    scene = make.picture(5, (1280, 960))
+    wide = scene.resize((320, 240), Image.Resampling.LANCZOS)
+    close = scene.crop((300, 200, 940, 680))
+    assert relate(scene, close.point(lambda level: level * 0.8)).words == "cropped to 25%, darker"
+    assert relate(wide, close).words == "cropped to 25%, larger"
+    grain = np.random.default_rng(0).normal(0, 12, (480, 640, 1))
+    shot = Image.fromarray((np.asarray(close) * 0.8 + grain).clip(0, 255).astype(np.uint8))
+    assert relate(wide, shot) is None
+
+
 def test_a_smooth_picture_has_its_reduced_copy(make):
     sky = ImageOps.colorize(Image.linear_gradient("L").resize((800, 600)), "navy", "skyblue")
     small, dusk = make.sample(sky.reduce(2), 40), make.sample(ImageOps.flip(sky))

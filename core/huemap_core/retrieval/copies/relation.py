@@ -12,7 +12,7 @@ Warp = NDArray[np.floating]
 
 WHOLE = 0.97  # a share of a picture that counts as all of it
 SAME_SCALE = 1.03
-LEVEL_DEGREES = 0.7
+LEVEL_DEGREES = 0.5
 
 _UNMOVED = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
@@ -104,6 +104,11 @@ class Relation(NamedTuple):
         return float(np.sqrt(abs(np.linalg.det(self._in_pixels))))
 
     @property
+    def turn(self) -> float:
+        """In degrees either way, 0..180. Mirroring is from left to right."""
+        return abs(float(np.degrees(np.arctan2(*self._in_pixels[:, 1]))))
+
+    @property
     def looks_reduced(self) -> bool:
         """Whether, as far as previews can tell, it was only resized or recompressed."""
         return not self.changes and not self._reframing()
@@ -131,9 +136,8 @@ class Relation(NamedTuple):
         across, down = self._in_pixels.T
         if np.linalg.det(self._in_pixels) < 0:
             words.append("mirrored")
-        degrees = abs(float(np.degrees(np.arctan2(down[0], down[1]))))
-        if degrees > LEVEL_DEGREES:
-            words.append(f"turned by {degrees:.0f}°")
+        if self.turn > LEVEL_DEGREES:
+            words.append(f"turned by {self.turn:.0f}°")
         if not 1 / SAME_SCALE < np.hypot(*across) / np.hypot(*down) < SAME_SCALE:
             words.append("stretched")
         return words

@@ -8,14 +8,23 @@ import numpy as np
 from huemap_core.retrieval.copies.detail import widened
 from huemap_core.retrieval.copies.geometry import Sample, find_warp
 from huemap_core.retrieval.copies.pixels import Overlay
-from huemap_core.retrieval.copies.relation import Relation, Warp, outline_of, share_of
+from huemap_core.retrieval.copies.relation import (
+    LEVEL_DEGREES,
+    WHOLE,
+    Relation,
+    Warp,
+    outline_of,
+    share_of,
+)
 
 # One picture lies within the other. Two shots of a scene each show something that the other lacks.
 LEAST_INSIDE = 0.8
 LEAST_SHARE = 0.12  # a smaller part could be a logo
 LEAST_AGREEMENT = 0.935
+OVERLAP_AGREEMENT, SURE_AGREEMENT = 0.955, 0.995
+ZOOM, CLOSE_UP = 1.1, 0.4
 UNCHANGED_SCORE = 0.97
-LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 100, 8, 0.85
+LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 40, 8, 0.85
 
 
 def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | None]:
@@ -49,7 +58,22 @@ def _judged(inner: Sample, outer: Sample, warp: Warp, overlay: Overlay) -> Relat
         changes = ("slightly changed",)
     if _is_framed(outer, warp):
         changes = ("framed", *changes)
-    return Relation.of(warp, (inner.size, outer.size), UNCHANGED_SCORE * agreement, *changes)
+    relation = Relation.of(warp, (inner.size, outer.size), UNCHANGED_SCORE * agreement, *changes)
+    return relation if agreement >= _needed_agreement(relation, inner) else None
+
+
+def _needed_agreement(relation: Relation, inner: Sample) -> float:
+    """A second shot from the same spot aligns well too, so framing typical of one needs more."""
+    is_tilted = abs((relation.turn + 45) % 90 - 45) > LEVEL_DEGREES
+    inside, filled = relation.shares
+    if inside < WHOLE and "framed" not in relation.changes:
+        if _is_framed(inner, np.linalg.inv(relation.warp)):  # turned, with its corners left blank
+            return LEAST_AGREEMENT
+        return SURE_AGREEMENT if is_tilted else OVERLAP_AGREEMENT  # two crops are level
+    # Cropping adds no pixels and keeps the exposure; zooming a lens does otherwise.
+    is_zoomed = relation.scale < 1 / ZOOM and (is_tilted or filled < CLOSE_UP)
+    is_retoned = set(relation.changes) & {"brighter", "darker", "contrast changed", "recoloured"}
+    return SURE_AGREEMENT if is_zoomed and is_retoned else LEAST_AGREEMENT
 
 
 def _is_framed(outer: Sample, warp: Warp) -> bool:
