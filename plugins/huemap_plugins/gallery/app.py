@@ -1,7 +1,5 @@
 """The gallery's addresses, below the secret."""
 
-import struct
-
 import msgspec
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -41,7 +39,10 @@ def create_app(identity: str) -> Starlette:
 
 async def _ask(request: Request) -> Response:
     question = relay.request_from(await _body(request, limits.REQUEST_MEGABYTES, "MB of JSON"))
-    return _encoded(await run_in_threadpool(relay.ask, question))
+    reply = await run_in_threadpool(relay.ask, question)
+    if isinstance(question, requests.Render):
+        return Response(reply.frames[0], media_type="application/octet-stream")
+    return _encoded(reply)
 
 
 async def _upload(request: Request) -> Response:
@@ -80,10 +81,7 @@ async def _body(request: Request, megabytes: int, unit: str) -> bytes:
 
 
 def _encoded(reply: msgspec.Struct) -> Response:
-    """JSON; or pictures, each after its length in four bytes."""
-    if isinstance(reply, replies.Images):
-        packed = b"".join(struct.pack(">I", len(frame)) + frame for frame in reply.frames)
-        return Response(packed, media_type="application/octet-stream")
+    """Previews become base64: a data URL costs a browser less than a blob does."""
     return Response(msgspec.json.encode(reply), media_type="application/json")
 
 

@@ -1,7 +1,7 @@
 // What can be done with photos, in the large view and with a selection.
 
 import { amended, go, link, parameters, viewName } from "./address.js";
-import { askPictures, post } from "./api.js";
+import { post, render } from "./api.js";
 import { el } from "./dom.js";
 import { reporting, toast } from "./toast.js";
 import { counted, lineOf } from "./words.js";
@@ -54,8 +54,7 @@ export const download = reporting(async (photos) => {
 const idsOf = (photos) => photos.map(({ id }) => id);
 
 async function fullSizePng(id) {
-  const [blob] = await askPictures({ type: "render", id });
-  const bitmap = await createImageBitmap(blob);
+  const bitmap = await createImageBitmap(await render(id));
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
   canvas.getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
   return canvas.convertToBlob();

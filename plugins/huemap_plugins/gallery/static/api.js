@@ -1,7 +1,6 @@
 // Requests to the gallery's server, which passes the protocol's messages on to the daemon.
 
 const GONE = "the gallery is not running";
-const LENGTH_BYTES = 4;
 
 export class Failure extends Error {
   constructor({ code, message }) {
@@ -38,15 +37,12 @@ export async function ask(request, signal) {
   return (await post("ask", JSON.stringify(request), signal)).json();
 }
 
-/** A blob for each picture of the reply; null where there is none. */
-export async function askPictures(request, signal) {
-  const packed = await (await post("ask", JSON.stringify(request), signal)).arrayBuffer();
-  const blobs = [];
-  for (let at = 0; at < packed.byteLength;) {
-    const length = new DataView(packed).getUint32(at);
-    at += LENGTH_BYTES;
-    blobs.push(length ? new Blob([new Uint8Array(packed, at, length)]) : null);
-    at += length;
-  }
-  return blobs;
+/** Each photo's preview in base64; empty where there is none. */
+export async function askPreviews(ids, signal) {
+  return ids.length ? (await ask({ type: "previews", ids }, signal)).frames : [];
+}
+
+/** The photo as a blob, at full size unless `long_side` is given. */
+export async function render(id, long_side, signal) {
+  return (await post("ask", JSON.stringify({ type: "render", id, long_side }), signal)).blob();
 }

@@ -1,6 +1,6 @@
 // Previews, fetched in batches and kept up to a limit.
 
-import { askPictures } from "./api.js";
+import { askPreviews } from "./api.js";
 import { el } from "./dom.js";
 
 const BATCH = 100;
@@ -12,7 +12,8 @@ let busy = false;
 
 /** An image that fills itself, unless it has left the page by the time its turn comes. */
 export function preview(photo, attributes = {}) {
-  const image = el("img.preview", { alt: "", draggable: "false", ...attributes });
+  const onload = ({ target }) => target.classList.add("loaded");
+  const image = el("img.preview", { alt: "", draggable: "false", onload, ...attributes });
   load(image, photo);
   return image;
 }
@@ -23,13 +24,9 @@ export function load(image, { id, picture = id }) {
   queueMicrotask(fetchWaiting);
 }
 
-export function show(image, blob) {
-  const address = URL.createObjectURL(blob);
-  image.onload = image.onerror = ({ type }) => {
-    URL.revokeObjectURL(address);
-    image.classList.toggle("loaded", type === "load");
-  };
-  image.src = address;
+/** A browser tells PNG and WebP from JPEG by their content. */
+function show(image, base64) {
+  image.src = `data:image/jpeg;base64,${base64}`;
 }
 
 async function fetchWaiting() {
@@ -40,11 +37,11 @@ async function fetchWaiting() {
   busy = true;
   const ids = batch.map(({ id }) => id);
   // The pulse reports a failure, and the grid asks again once it is over.
-  const blobs = await askPictures({ type: "previews", ids }).catch(() => []);
-  blobs.forEach((blob, at) => {
-    if (!blob) return;
-    kept.set(batch[at].picture, blob);
-    if (!batch[at].image.src) show(batch[at].image, blob);
+  const frames = await askPreviews(ids).catch(() => []);
+  frames.forEach((frame, at) => {
+    if (!frame) return;
+    kept.set(batch[at].picture, frame);
+    if (!batch[at].image.src) show(batch[at].image, frame);
   });
   for (const oldest of kept.keys()) if (kept.size > KEPT) kept.delete(oldest);
   busy = false;

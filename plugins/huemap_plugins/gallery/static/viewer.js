@@ -1,10 +1,10 @@
 // The large view of one photo, over whichever view is open.
 
 import { amended, go, isPlainClick, remembered } from "./address.js";
-import { ask, askPictures } from "./api.js";
+import { ask, render } from "./api.js";
 import { el, fill, iconButton, style } from "./dom.js";
 import { factsOf } from "./facts.js";
-import { preview, show } from "./previews.js";
+import { preview } from "./previews.js";
 import { nameOf, sentence } from "./words.js";
 
 // A held arrow key passes photos by without decoding each.
@@ -101,8 +101,9 @@ async function present(id, signal) {
     fill(facts, factsOf(photo));
     await new Promise((settled) => setTimeout(settled, SETTLE_MS));
     const long_side = Math.ceil(Math.max(stage.clientWidth, stage.clientHeight) * devicePixelRatio);
-    const [large] = await askPictures({ type: "render", id, long_side }, signal);
-    show(image, large);
+    const large = URL.createObjectURL(await render(id, long_side, signal));
+    signal.addEventListener("abort", () => URL.revokeObjectURL(large));
+    image.src = large;
   } catch (error) {
     if (signal.aborted) return;
     fill(stage, el("p", { role: "alert" }, sentence(error.message)));

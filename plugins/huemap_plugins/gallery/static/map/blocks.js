@@ -1,7 +1,7 @@
 // The photos on the map, in square blocks of nodes. A block is painted once and then only moved,
 // and it is dropped when it leaves the screen: so panning is cheap and memory is bounded.
 
-import { ask, askPictures } from "../api.js";
+import { ask, askPreviews } from "../api.js";
 import { el, style } from "../dom.js";
 import { discard, heights, mosaic } from "./painting.js";
 
@@ -148,6 +148,6 @@ export class Blocks {
 
 async function previewsOf(nodes, signal) {
   const ids = nodes.map(({ id }) => id).filter(Boolean);
-  const blobs = ids.length ? await askPictures({ type: "previews", ids }, signal) : [];
-  return new Map(ids.map((id, at) => [id, blobs[at]]));
+  const frames = await askPreviews(ids, signal);
+  return new Map(ids.map((id, at) => [id, frames[at]]));
 }

@@ -3,14 +3,13 @@
 const EMPTY_OPACITY = 0.22;
 const GAP = 2;
 
-/** `cells` are the {colour, blob} of a square of nodes, row by row; `size` is that of one. */
+/** `cells` are the {colour, preview} of a square of nodes, row by row; `size` is that of one. */
 onmessage = async ({ data: { cells, size }, ports: [reply] }) => {
   const side = Math.sqrt(cells.length);
   const canvas = new OffscreenCanvas(side * size.width, side * size.height);
   const pen = canvas.getContext("2d");
   pen.imageSmoothingQuality = "medium";
   const [width, height] = [size.width - GAP, size.height - GAP];
-  const decode = ({ blob }) => blob && createImageBitmap(blob).catch(() => null);
   (await Promise.all(cells.map(decode))).forEach((bitmap, at) => {
     const [column, row] = [at % side, Math.floor(at / side)];
     const box = [column * size.width + GAP / 2, row * size.height + GAP / 2, width, height];
@@ -27,3 +26,11 @@ onmessage = async ({ data: { cells, size }, ports: [reply] }) => {
   const painted = canvas.transferToImageBitmap();
   reply.postMessage(painted, [painted]);
 };
+
+function decode({ preview }) {
+  if (!preview) return null;
+  const text = atob(preview);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return createImageBitmap(new Blob([bytes])).catch(() => null);
+}

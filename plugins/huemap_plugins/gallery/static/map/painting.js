@@ -26,10 +26,10 @@ export const heights = (nodes) =>
     "heights",
   );
 
-/** Each node's photo, cropped to `size`; `blobs` has them by id. */
-export async function mosaic(nodes, blobs, size) {
+/** Each node's photo, cropped to `size`; `previews` has them by id. */
+export async function mosaic(nodes, previews, size) {
   const { port1, port2 } = new MessageChannel();
-  const cells = nodes.map(({ id, colour }) => ({ colour, blob: blobs.get(id) }));
+  const cells = nodes.map(({ id, colour }) => ({ colour, preview: previews.get(id) }));
   painter.postMessage({ cells, size }, [port2]);
   const { data: bitmap } = await new Promise((resolve) => (port1.onmessage = resolve));
   port1.close();
