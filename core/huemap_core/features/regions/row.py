@@ -31,7 +31,7 @@ SPECTRUM = OBJECT_COLOURS + NODES
 WIDTH = SPECTRUM + CELLS
 
 COLOUR_MAPS = WEIGHTS.with_name("colour_maps.npy")
-OBJECT_SHARE = 0.4  # of a block, from which it holds an object
+OBJECT_SHARE = 0.25  # of a block, from which it holds an object
 NODE_REACH = 0.05  # a region is shared among nodes this near, so that no colour is on a brink
 SMALL_AREA = 0.06  # a histogram of less fades towards empty, lest a speck count as a whole thing
 
@@ -63,7 +63,7 @@ def object_blocks(vectors: Mapping[str, NDArray[Any]]) -> NDArray[np.bool_]:
 
 
 def _blocks(segments: Segments) -> Floats:
-    """(4·BLOCKS,) x, y, z and the flag. A block's colour is that of the part that it is named for."""
+    """(4·BLOCKS,) x, y, z and the flag. A block's colour is that of its flag's kind alone."""
     shape = GRID, SIDE // GRID, GRID, SIDE // GRID
     mask = segments.object_mask.reshape(shape)
     flags = mask.mean((1, 3), keepdims=True) >= OBJECT_SHARE

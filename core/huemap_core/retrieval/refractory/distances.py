@@ -24,15 +24,16 @@ LAYOUT, SCENERY, OBJECTS = range(3)
 
 # The squared difference in bytes that counts as φ² = 1: of one block's three coordinates, and of
 # each other feature as a whole. They put the features on one scale, beside the flag's 0 or 1.
-BLOCK_SCALE = 90**2
-SCENERY_COLOURS_SCALE = 2 * 255**2
-OBJECT_COLOURS_SCALE = 2 * 255**2
-SPECTRUM_SCALE = CELLS * 60**2
+SCENERY_BLOCK_SCALE = 140**2
+OBJECT_BLOCK_SCALE = 55**2
+COLOURS_SCALE = 4 * 255**2
+# By request. Texture is what tells two objects of one colour apart, and that is no part of layout.
+SPECTRUM_SCALES = CELLS * 66**2, CELLS * 55**2, CELLS * 36**2
 
 # A block of the key's scenery that an object hides in the row counts as this much of a block, at
 # the φ² of unrelated blocks. So a row with few blocks in use does not win for that reason.
 HIDDEN_WEIGHT = 0.15
-UNRELATED = 0.6
+UNRELATED = 0.35
 
 
 @njit(cache=True, inline="always")
@@ -55,28 +56,30 @@ def _blocks(row: Bytes, key: Bytes, request: int) -> Any:
     scenery = objects = in_both = in_key = in_row = i32(0)
     for i in range(BLOCKS):
         apart = _squared(row, key, i) + _squared(row, key, BLOCKS + i)
-        apart = min(i32(apart + _squared(row, key, 2 * BLOCKS + i)), i32(BLOCK_SCALE))
+        apart = i32(apart + _squared(row, key, 2 * BLOCKS + i))
         own, wanted = i32(row[FLAGS + i] & 1), i32(key[FLAGS + i] & 1)
-        scenery = i32(scenery + (i32(0) if own | wanted else apart))
-        objects = i32(objects + (apart if own & wanted else i32(0)))
+        scenery = i32(scenery + (i32(0) if own | wanted else min(apart, i32(SCENERY_BLOCK_SCALE))))
+        objects = i32(objects + (min(apart, i32(OBJECT_BLOCK_SCALE)) if own & wanted else i32(0)))
         in_both, in_key, in_row = (
             i32(in_both + (own & wanted)),
             i32(in_key + wanted),
             i32(in_row + own),
         )
+    colours = scenery / SCENERY_BLOCK_SCALE
     if request == SCENERY:
         hidden = HIDDEN_WEIGHT * (in_row - in_both)
         in_use = BLOCKS - (in_row + in_key - in_both)
-        return f32((scenery / BLOCK_SCALE + UNRELATED * hidden) / (in_use + hidden))
-    colours = scenery + objects if request == OBJECTS else scenery
-    return f32((colours / BLOCK_SCALE + in_row + in_key - 2 * in_both) / BLOCKS)
+        return f32((colours + UNRELATED * hidden) / (in_use + hidden))
+    if request == OBJECTS:
+        colours += objects / OBJECT_BLOCK_SCALE
+    return f32((colours + in_row + in_key - 2 * in_both) / BLOCKS)
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def scan_differences(
     rows: Bytes, key: Bytes, request: int, keywords: Floats, allowed: NDArray[np.bool_]
 ) -> tuple[Floats, Floats]:
-    """(n, WIDTH) rows -> (n,) D²/F′, and (n,) the largest of the F′ means. Both are at most 1.
+    """(n, WIDTH) rows -> (n,) D²/F', and (n,) the largest of the F' means. Both are at most 1.
 
     `keywords` is that feature's mean for each row, negative where it is not in use. For `SCENERY`
     the key must have some. A row that is not allowed gets 1.
@@ -86,11 +89,11 @@ def scan_differences(
         if allowed[r]:
             row = rows[r]
             blocks = _blocks(row, key, request)
-            scenery = _part(row, key, SCENERY_COLOURS, NODES, SCENERY_COLOURS_SCALE)
-            spectrum = _part(row, key, SPECTRUM, CELLS, SPECTRUM_SCALE)
+            scenery = _part(row, key, SCENERY_COLOURS, NODES, COLOURS_SCALE)
+            spectrum = _part(row, key, SPECTRUM, CELLS, SPECTRUM_SCALES[request])
             objects, words = f32(0), max(keywords[r], f32(0))
             if request == OBJECTS:
-                objects = _part(row, key, OBJECT_COLOURS, NODES, OBJECT_COLOURS_SCALE)
+                objects = _part(row, key, OBJECT_COLOURS, NODES, COLOURS_SCALE)
             in_use = 3 + (request == OBJECTS) + (keywords[r] >= 0)
             means[r] = (blocks + scenery + objects + spectrum + words) / f32(in_use)
             largest[r] = max(blocks, scenery, objects, spectrum, words)

@@ -25,14 +25,14 @@ class Thresholds(NamedTuple):
 _NUMBERS = {"layout": LAYOUT, "scenery": SCENERY, "objects": OBJECTS}
 REQUESTS = tuple(_NUMBERS)
 
-# The best on the first half of the composed photos in benchmarks/refractory.py.
+# The best on the first half of the composed photos in benchmarks/refractory_thresholds.py.
 THRESHOLDS = {
-    "layout": Thresholds(0.7, 0.2),
-    "scenery": Thresholds(0.7, 0.2),
-    "objects": Thresholds(0.7, 0.2),
+    "layout": Thresholds(0.735, 0.19),
+    "scenery": Thresholds(0.755, 0.40),
+    "objects": Thresholds(0.770, 0.40),
 }
 MODULES = 1024
-KEYWORD_WEIGHT = 0.25
+KEYWORD_WEIGHT = 0.2  # unrelated keywords then differ about as much as unrelated blocks
 LEAST_SCENERY = 0.1  # of a key's blocks. With less, there is nothing to go by but its objects
 NEAR_ZERO = np.float32(1e-20)
 
@@ -46,7 +46,7 @@ def rank_refractory(
     limit: int,
     strict: bool,
 ) -> Ranking:
-    """The best matches by D, scored 1 − D/√F′. If strict, only those whose neurons fire."""
+    """The best matches by D, scored 1 − D/√F'. If strict, only those whose neurons fire."""
     drives, largest = neuron_drives(candidates, request, like, unlike, keywords)
     rows = np.flatnonzero(candidates.allowed)
     if strict:
@@ -82,7 +82,7 @@ def neuron_drives(
 ) -> tuple[Floats, Floats]:
     """(rows,) each neuron's u before any has fired, and (rows,) what θ2 is compared with.
 
-    A counter-example multiplies D² by 1 + D²/(its own D²), which tells only on rows near to it.
+    Counter-examples multiply the odds of m = D²/F' by 1 + m/(their own m), which tells near them.
     """
     if not like:
         raise ValueError("a search for similar photos needs at least one example")
@@ -92,14 +92,15 @@ def neuron_drives(
     means, largest = _differences(candidates, request, like, words)
     if unlike:
         against, _ = _differences(candidates, request, unlike, no_words)
-        means = np.minimum(means * (1 + means / (against + NEAR_ZERO)), 1)
-    return np.asarray(1 - np.sqrt(means), np.float32), largest
+        raised = means * (1 + means / (against + NEAR_ZERO))
+        means = raised / (raised + (1 - means).clip(min=0))
+    return np.asarray(1 - np.sqrt(means.clip(max=1)), np.float32), largest
 
 
 def _differences(
     candidates: Candidates, request: str, examples: Sequence[Vectors], words: Floats
 ) -> tuple[Floats, Floats]:
-    """The harmonic mean of D²/F′ over the examples: 0 at any of them, and low near several."""
+    """The harmonic mean of D²/F' over the examples: 0 at any of them, and low near several."""
     keys = {example[NAME].tobytes(): example for example in examples}
     nearness, least = np.zeros_like(words), np.ones_like(words)
     for _, example in sorted(keys.items()):
