@@ -146,7 +146,7 @@ def measure_varied(data: Path) -> None:
             what = (
                 f"{by}: scenes in the first {SCREEN}, varied ({varied:.1f}) to plain ({plain:.1f})"
             )
-            report(what, varied / plain, at_least=2)
+            report(what, float(varied / plain), at_least=2)
 
 
 PARTS = {

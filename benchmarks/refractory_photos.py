@@ -94,6 +94,6 @@ def right_answers(recipes: list[Recipe], request: str) -> NDArray[np.bool_]:
 
 def precision_recall_f(found: NDArray[np.bool_], right: NDArray[np.bool_]) -> tuple[float, ...]:
     """Over all pairs of a key and a photo."""
-    hits = np.count_nonzero(found & right)
-    answers, wanted = np.count_nonzero(found), np.count_nonzero(right)
+    hits = int(np.count_nonzero(found & right))
+    answers, wanted = int(np.count_nonzero(found)), int(np.count_nonzero(right))
     return hits / max(answers, 1), hits / wanted, 2 * hits / (answers + wanted)

@@ -62,7 +62,8 @@ def lessons_from(
                 lesson = _collage(lesson, things, random)
             cues.append(patch_cues(_reshot(lesson.pixels, random)).astype(np.float16))
             truths.append(cv2.resize(lesson.truth, (GRID, GRID), interpolation=cv2.INTER_AREA))
-    return np.array(cues, np.float32), np.array(truths) * np.array([1, OBJECT_WEIGHT], np.float32)
+    weights = np.multiply(truths, [1, OBJECT_WEIGHT], dtype=np.float32)
+    return np.array(cues, np.float32), weights
 
 
 def _wild(pixels: Pixels) -> Labelled:
@@ -94,7 +95,8 @@ def _reframed(lesson: Labelled, random: np.random.Generator) -> Labelled:
     top, left = random.integers(sides - size + 1)
     window = np.s_[top : top + size[0], left : left + size[1]]
     direction = random.choice([1, -1])
-    return Labelled(*(each[window][:, ::direction].copy() for each in lesson))
+    pixels, truth = lesson.pixels[window], lesson.truth[window]
+    return Labelled(pixels[:, ::direction].copy(), truth[:, ::direction].copy())
 
 
 def _collage(

@@ -94,7 +94,7 @@ def pasted(
     """The scene with the thing in a box, given in shares of its sides, and the thing's cover."""
     sides = np.array(scene.shape[1::-1])
     width, height = np.maximum(np.multiply(size, sides), 1).astype(int)
-    left, top = np.rint(centre * sides - (width / 2, height / 2))
+    left, top = np.rint(sides * centre - np.array([width, height]) / 2)
     small = cv2.resize(thing, (width, height), interpolation=cv2.INTER_AREA)
     layer = cv2.warpAffine(small, np.array([[1, 0, left], [0, 1, top]]), tuple(sides))
     cover = np.asarray(layer[..., 3:] / np.float32(255), np.float32)

@@ -15,6 +15,7 @@ SCALES = 3
 FAINT = 6.0  # a Sobel response that is only noise
 HUE_REACH, COLOUR_REACH = 5.0, 12.0  # in ΔE: how near two colours are that count as the same
 RARE = 0.01
+_TO_DELTA_E = np.array([0.4, 1, 1], np.float32)  # from Lab bytes
 
 _OFF_CENTRE = np.abs(np.mgrid[:GRID, :GRID] - (GRID - 1) / 2).reshape(2, -1)
 _PARTS = np.stack([np.ones(GRID**2), _OFF_CENTRE.max(0) > GRID / 2 - 1], axis=1)
@@ -37,7 +38,7 @@ def _rarity(rgb: NDArray[np.uint8]) -> Floats:
     widely that colour is spread across and down. A thing's colours keep to one place."""
     lab = cv2.cvtColor(squared(rgb, GRID), cv2.COLOR_RGB2Lab).reshape(-1, 3) - np.float32(128)
     cues = []
-    for points in (lab[:, 1:] / HUE_REACH, lab * np.float32([0.4, 1, 1]) / COLOUR_REACH):
+    for points in (lab[:, 1:] / HUE_REACH, lab * _TO_DELTA_E / COLOUR_REACH):
         halves = (points * points).sum(1) / 2
         alike = np.exp(np.maximum(points @ points.T - halves - halves[:, None], -20))
         shares = alike @ _WHOLE_AND_BORDER

@@ -26,6 +26,7 @@ _NUMBERS = {"layout": LAYOUT, "scenery": SCENERY, "objects": OBJECTS}
 REQUESTS = tuple(_NUMBERS)
 
 # The best on the first half of the composed photos in benchmarks/refractory_thresholds.py.
+# Only layout gains by a tight θ2 there; the others have the loosest that is tried.
 THRESHOLDS = {
     "layout": Thresholds(0.735, 0.19),
     "scenery": Thresholds(0.755, 0.40),
