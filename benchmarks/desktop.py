@@ -89,7 +89,8 @@ def time_clicks(page: Page, scratch: Path, photos: list[str], outside: list[Path
     browser.write_text(f'#!/bin/sh\necho "$1" > {noted}.new && mv {noted}.new {noted}\n')
     browser.chmod(0o755)
 
-    def click_ms(photo: str | Path, cold: bool) -> float:
+    def click_ms(photo: str | Path, cold: bool) -> tuple[float, float]:
+        """Until the browser is called, and until it shows the photos."""
         page.goto("about:blank")
         noted.unlink(missing_ok=True)
         if cold:
@@ -98,9 +99,10 @@ def time_clicks(page: Page, scratch: Path, photos: list[str], outside: list[Path
         launch = ["gio", "launch", str(entry), str(photo)]
         subprocess.run(launch, env=os.environ | {"BROWSER": str(browser)}, check=True)
         seconds_until(noted.exists, glance=0.002)
+        called = time.perf_counter()
         page.goto(noted.read_text().strip(), wait_until="commit")
         page.evaluate(SCREEN_FULL)
-        return 1000 * (time.perf_counter() - started)
+        return 1000 * (called - started), 1000 * (time.perf_counter() - started)
 
     click_ms(photos[0], cold=False)
     for what, files, cold in (
@@ -108,8 +110,9 @@ def time_clicks(page: Page, scratch: Path, photos: list[str], outside: list[Path
         ("gallery not running", photos, True),
         ("a camera file from outside the library", outside, False),
     ):
-        times = [click_ms(file, cold) for file in files[-CLICKS:]]
+        calls, times = zip(*(click_ms(file, cold) for file in files[-CLICKS:]), strict=True)
         report(f"click to result, {what}, ms", statistics.median(times), at_most=1000)
+        report("    of that, until the browser is called, ms", statistics.median(calls))
     end_gallery()
 
 

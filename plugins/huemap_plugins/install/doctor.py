@@ -26,6 +26,7 @@ def examine() -> Iterator[Finding]:
     yield _decoders()
     yield _browser()
     yield from _desktop()
+    yield from _displaced_viewers()
 
 
 def _library() -> Iterator[Finding]:
@@ -119,6 +120,13 @@ def _desktop() -> Iterator[Finding]:
             yield Finding(part.name, f"the search service does not start: {fault}", _REINSTALL)
         else:
             yield part.finding
+
+
+def _displaced_viewers() -> Iterator[Finding]:
+    for mime_type, viewer in viewers.present_viewers().items():
+        if viewers.programs_for(mime_type)[0] != viewer:
+            mend = shlex.join(["xdg-mime", "default", viewer, mime_type])
+            yield Finding("Viewer", f"Huemap has become the default for {mime_type}", mend)
 
 
 def _unit_is_enabled() -> bool:

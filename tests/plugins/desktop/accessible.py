@@ -13,6 +13,7 @@ import pyatspi
 from gi.repository import GLib
 
 STEPS = 12
+PATIENCE_MILLISECONDS = 20_000
 
 
 def find(widget, label, state):
@@ -47,6 +48,7 @@ def open_menus():
 
 
 def main(verb, program, label):
+    pyatspi.setTimeout(PATIENCE_MILLISECONDS, PATIENCE_MILLISECONDS)
     # GTK 4.8 calls only windows "showing", and a submenu is not yet on the screen.
     states = {"nautilus": pyatspi.STATE_VISIBLE, "menu": pyatspi.STATE_ENABLED}
     running = (each for each in pyatspi.Registry.getDesktop(0) if each is not None)

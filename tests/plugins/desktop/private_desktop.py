@@ -50,7 +50,7 @@ print(urllib.request.urlopen(sys.argv[1], sys.argv[2].encode()).read().decode())
 
 class Desktop(User):
     def __init__(self, folder, **environment):
-        require("unshare", "nsenter", "ip", "dbus-daemon")
+        require("unshare", "nsenter", "ip", "dbus-daemon", "xdg-open")
         allowed = subprocess.run(
             [*_UNSHARE, "sh", "-c", _BECOME_USER, "-", "true"], capture_output=True
         )
@@ -164,13 +164,16 @@ class Desktop(User):
     def choose(self, program, label, open_menu):
         """Open a menu until it has the label, as one that is still loading may not."""
 
-        def offered():
+        def chosen():
             open_menu()
-            return any(self.sees(program, label) for _ in range(3)) or self.escape()
+            if any(self.sees(program, label) for _ in range(3)):
+                self.screenshot(label)
+                if self.clicks(program, label):
+                    return True
+            self.escape()
+            return False
 
-        eventually(offered)
-        self.screenshot(label)
-        eventually(lambda: self.clicks(program, label))
+        eventually(chosen)
 
     def escape(self):
         self.keys("Escape")

@@ -1,12 +1,13 @@
 """`doctor` finds each broken part, and its advice mends it."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 from harness import save, scene
 from huemap_plugins.search_provider import BUS_NAME
-from plugins.desktop.user import require
+from plugins.desktop.user import VIEWER, require
 
 
 def faults(user):
@@ -55,6 +56,17 @@ def test_it_finds_a_host_whose_files_are_missing_or_old(desktop):
     )
     desktop.huemap("install")
     assert "does not start" in faults(desktop)["KRunner"]["text"]
+
+
+def test_it_gives_back_a_viewer_that_huemap_has_displaced(user):
+    require("gio", "xdg-mime")
+    user.huemap("install")
+    assert "Viewer" not in faults(user)
+    (user.data / "applications/defaults.list").unlink()
+    advice = re.findall("To mend: (xdg-mime .*)", user.huemap("doctor", status=1).stdout)
+    assert f"xdg-mime default {VIEWER} image/jpeg" in advice
+    user.run("sh", "-c", " && ".join(advice))
+    assert "Viewer" not in faults(user)
 
 
 def test_a_distributions_package_counts_as_installed(desktop):

@@ -3,7 +3,16 @@
 import shutil
 import sys
 
-from harness import AWKWARD_NAMES, BLUE, PatientClient, eventually, paths, save, scene
+from harness import (
+    AWKWARD_NAMES,
+    BLUE,
+    PATIENCE_SECONDS,
+    PatientClient,
+    eventually,
+    paths,
+    save,
+    scene,
+)
 from huemap_plugins.menu.names import restored
 from huemap_protocol import uri_of
 from plugins.desktop.user import require, script
@@ -42,7 +51,7 @@ def test_a_folder_is_added_only_if_the_user_agrees(desktop, notifications, tmp_p
     offer = notifications.next()
     assert "/&lt;b&gt;new &amp; blue is not watched" in offer.body
     notifications.dismiss()
-    assert click.wait() == 0
+    assert click.wait(PATIENCE_SECONDS) == 0
     assert str(folder) not in roots()
     assert not desktop.given_to("browser")
 

@@ -26,17 +26,7 @@ def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library)
     desktop.start("gnome-shell", "--x11")
     eventually(lambda: "GNOME Shell started" in desktop.log())
 
-    def search(text, name):
-        """The shell can lose the first keys, or stay blank, just after it has changed view."""
-
-        def typed_and_shown():
-            desktop.keys("ctrl+a", "BackSpace")
-            desktop.type(text)
-            return any(desktop.sees("gnome-shell", name) for _ in range(8))
-
-        eventually(typed_and_shown)
-
-    search("teal", TEAL_NAMES[0])
+    desktop.type("teal")
     for name in (*TEAL_NAMES, "<b>bold<img src=x onerror=alert(1)>.jpg"):
         eventually(lambda name=name: desktop.sees("gnome-shell", name))
     desktop.screenshot("teal")
@@ -44,9 +34,11 @@ def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library)
     assert set(paths(desktop.next_page().matches())) == library.teal
 
     eventually(lambda: not desktop.sees("gnome-shell", "Overview"))
+    # From a closed overview: the shell stays blank if its text is replaced within one frame.
     desktop.keys("super")
     eventually(lambda: desktop.sees("gnome-shell", "Overview"))
-    search("orange", "only one.jpg")
+    desktop.type("orange")
+    eventually(lambda: desktop.sees("gnome-shell", "only one.jpg"))
     desktop.keys("Return")
     assert {desktop.next_given_to("viewer")} == library.orange
 
