@@ -100,6 +100,18 @@ def test_a_receipt_with_another_character_stays(total):
         assert not is_extra(copy, keeper)
 
 
+@pytest.mark.parametrize(("points", "size"), [(13, (96, 48)), (13, (128, 64)), (18, (96, 48))])
+def test_small_print_with_a_like_digit_stays(points, size):
+    def page(digit):
+        image = Image.new("RGB", (192, 96), "white")
+        ImageDraw.Draw(image).text((3, 3), f"Item 3fa9c 12.3{digit}", "black", font_size=points)
+        return image
+
+    for digit in "03569":
+        copy = page(digit).resize(size, Image.Resampling.LANCZOS)
+        assert not is_extra(saved(copy), saved(page(8), "PNG"))
+
+
 def test_the_original_of_an_enlargement_stays(photo, original):
     enlarged = photo.resize((1600, 1200), Image.Resampling.LANCZOS)
     assert not is_extra(original, saved(enlarged, quality=95))

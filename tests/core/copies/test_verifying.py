@@ -4,7 +4,7 @@ import sys
 import msgspec
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from huemap_core.retrieval.copies import Relation, verify
 
@@ -71,6 +71,18 @@ def test_a_zoomed_and_differently_exposed_shot_is_no_copy(make, relate):
     grain = np.random.default_rng(0).normal(0, 12, (480, 640, 1))
     shot = Image.fromarray((np.asarray(close) * 0.8 + grain).clip(0, 255).astype(np.uint8))
     assert relate(wide, shot) is None
+
+
+def test_screenshots_that_share_only_a_layout_are_no_copies(make):
+    def page(seed):
+        random, image = np.random.default_rng(seed), Image.new("RGB", (1920, 1080), "white")
+        text = "\n".join(f"Item {random.bytes(8).hex()}" for _ in range(30))
+        ImageDraw.Draw(image).text((40, 40), text, "black", font_size=13, spacing=13)
+        return image
+
+    same, other = verify(make.sample(page(0)), [make.sample(page(0), 50), make.sample(page(1))])
+    assert same.looks_reduced
+    assert other is None
 
 
 def test_a_smooth_picture_has_its_reduced_copy(make):

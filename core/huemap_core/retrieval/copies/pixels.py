@@ -23,6 +23,7 @@ GREY, COLOURFUL = 0.5, 2.5
 GREATEST_GAIN = 1.7  # in colourfulness, from a change of brightness
 HUE_CELLS = 6  # so many may turn from light to dark by a shift of hue alone
 BLURRED = 0.75  # of the detail's energy
+PRINT_SPREAD, PAGE_EVEN_SHARE, SAME_STROKES = 1.5, 0.6, 0.7
 BLURS = (1.2, 2.2)
 
 
@@ -106,6 +107,22 @@ class Overlay:
         if not BLURRED < after / before < 1 / BLURRED:
             return "blurred" if after < before else "sharper"
         return None
+
+
+def have_other_strokes(first: Sample, second: Sample) -> bool:
+    """Whether two pages of one size hold different print, too small for cells to tell apart."""
+    if first.size != second.size or first.rgb.shape != second.rgb.shape:
+        return False
+    a, b = (
+        cv2.cvtColor(each.rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) for each in (first, second)
+    )
+    for axis in (0, 1):
+        ours, theirs = np.diff(a, axis=axis).ravel(), np.diff(b, axis=axis).ravel()
+        spreads = ours.std(), theirs.std()
+        is_print = min(spreads) > PRINT_SPREAD and np.mean(ours == 0) > PAGE_EVEN_SHARE
+        if is_print and np.mean(ours * theirs) < SAME_STROKES * np.prod(spreads):
+            return True
+    return False
 
 
 def _fitted(rgb: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:

@@ -21,13 +21,17 @@ Pixels = NDArray[np.uint8]
 
 BLOCK = 8
 STRIP = 256  # rows at a time, to bound memory
-RESIZING_SLACK = 0.14  # of a block's fine detail, as resizers differ
-GREATEST_EXCESS = 1.3  # the worst of millions of coefficients may pass the bound a little
+# Slack for resizers, as a share of a block's fine detail; and how far the worst of millions of
+# coefficients may then pass the bound.
+PHOTO_MARGINS, PRINT_MARGINS = (0.14, 1.3), (0.04, 1.0)
+DRAWN_EVEN_SHARE = 0.6
+ILLEGIBLE = 0.42  # of the detail that a quarter of the size would lose
 TAPS = 5
 FITTED_PIXELS = 30_000
 GREATEST_BLUR = 0.45  # as a variance in pixels; more is an edit
 GREATEST_SHIFT = 0.55
 FINEST_SCALE, COMPRESSION_NOISE = 0.8, 2.0
+STRONG_COLOUR = 64
 SAME_TONE = 1.0
 SAME_COLOUR = 3.0
 # Below these a copy no longer shows enough: for a photo, and for a page, whose print may differ.
@@ -49,10 +53,27 @@ def is_reduction(copy: Image.Image, original: Image.Image, steps: Floats, scale:
     if len(layers) != len(kept_layers):
         return False
     return all(
-        _shows_enough(np.asarray(layer), steps, scale)
-        and any(_fits(np.asarray(layer), each, steps, scale) for each in _resized(kept, copy.size))
+        _is_reduced_layer(np.asarray(layer), kept, steps, scale)
         for layer, kept in zip(layers, kept_layers, strict=True)
     )
+
+
+def _is_reduced_layer(copy: Pixels, original: Image.Image, steps: Floats, scale: float) -> bool:
+    if not _shows_enough(copy, steps, scale):
+        return False
+    margins = PHOTO_MARGINS
+    if _is_drawn(original):  # it may hold small print, where a 6 is all but an 8
+        margins = PRINT_MARGINS
+        if scale < 1 and _loss(original, scale) > ILLEGIBLE * _loss(original, scale / 4):
+            return False
+    resized = _resized(original, (copy.shape[1], copy.shape[0]))
+    return any(_fits(copy, each, steps, scale, margins) for each in resized)
+
+
+def _is_drawn(image: Image.Image) -> bool:
+    """Whether most of it is exactly even, as screenshots and documents are, and photos are not."""
+    green = np.asarray(image.getchannel("G"))
+    return bool(np.mean(green[:-4:4, :-4:4] == green[4::4, 4::4]) > DRAWN_EVEN_SHARE)
 
 
 def is_enlargement(large: Image.Image, small: Image.Image) -> bool:
@@ -91,6 +112,7 @@ def _resized(image: Image.Image, size: tuple[int, int]) -> Iterator[Pixels]:
     """In the ways that programs do it, which alias differently."""
     yield np.asarray(image.resize(size, Image.Resampling.LANCZOS))
     if image.size != size:
+        yield np.asarray(image.resize(size, Image.Resampling.BICUBIC))
         yield np.asarray(image.resize(size, Image.Resampling.BILINEAR))
         yield np.asarray(image.resize(size, Image.Resampling.BICUBIC, reducing_gap=1))
         for method in (cv2.INTER_AREA, cv2.INTER_LINEAR):
@@ -98,15 +120,16 @@ def _resized(image: Image.Image, size: tuple[int, int]) -> Iterator[Pixels]:
         yield np.asarray(image.resize(size, Image.Resampling.BOX))
 
 
-def _fits(copy: Pixels, expected: Pixels, steps: Floats, scale: float) -> bool:
+def _fits(
+    copy: Pixels, expected: Pixels, steps: Floats, scale: float, margins: tuple[float, float]
+) -> bool:
     if scale < 1:
         if (taps := _resizing_filter(copy, expected, steps)) is None:
             return False
         expected = np.asarray(cv2.filter2D(expected, -1, taps, borderType=cv2.BORDER_REFLECT))
-    slack = RESIZING_SLACK if scale < 1 else 0
+    slack, most = margins if scale < 1 else (0, PHOTO_MARGINS[1])
     return _has_same_colours(copy, expected, steps) and all(
-        _excess(copy[top : top + STRIP], expected[top : top + STRIP], steps, slack)
-        <= GREATEST_EXCESS
+        _excess(copy[top : top + STRIP], expected[top : top + STRIP], steps, slack, most) <= 1
         for top in range(0, len(copy), STRIP)
     )
 
@@ -131,7 +154,7 @@ def _resizing_filter(copy: Pixels, expected: Pixels, steps: Floats) -> Floats | 
     return taps.reshape(TAPS, TAPS).astype(np.float32) if is_plausible else None
 
 
-def _excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float) -> float:
+def _excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float, most: float) -> float:
     """The largest |copy − expected| of a coefficient, over what reduction could explain."""
     ours, theirs, steps = _coefficients(expected), _coefficients(copy), steps.ravel()
     # Decoding clips ringing at black, white and pure colours, which the bound does not foresee.
@@ -149,6 +172,10 @@ def _excess(copy: Pixels, expected: Pixels, steps: Floats, slack: float) -> floa
             axis=1, keepdims=True
         )
     )
+    # Strong colour is stored coarsely and leaks into luminance, so it is always judged as a photo.
+    channels = cv2.split(expected)
+    colour = _blocks(np.maximum.reduce(channels) - np.minimum.reduce(channels))
+    bound *= np.where(colour.max(axis=1, keepdims=True) > STRONG_COLOUR, PHOTO_MARGINS[1], most)
     return float((np.abs(theirs - ours) / bound).max())
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from huemap_core.retrieval.copies.detail import widened
 from huemap_core.retrieval.copies.geometry import Sample, find_warp
-from huemap_core.retrieval.copies.pixels import Overlay
+from huemap_core.retrieval.copies.pixels import Overlay, have_other_strokes
 from huemap_core.retrieval.copies.relation import (
     LEVEL_DEGREES,
+    THE_SAME,
     WHOLE,
     Relation,
     Warp,
@@ -23,13 +24,19 @@ LEAST_SHARE = 0.12  # a smaller part could be a logo
 LEAST_AGREEMENT = 0.935
 OVERLAP_AGREEMENT, SURE_AGREEMENT = 0.955, 0.995
 ZOOM, CLOSE_UP = 1.1, 0.4
+SLIGHTLY_CHANGED = "slightly changed"
 UNCHANGED_SCORE = 0.97
 LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 40, 8, 0.85
 
 
 def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | None]:
     """Each candidate as a copy of the picture, or None."""
-    return [_relate(picture, candidate) for candidate in candidates]
+    relations = []
+    for candidate in candidates:
+        relation = _relate(picture, candidate)
+        is_alike = relation and relation.words in (THE_SAME, SLIGHTLY_CHANGED)
+        relations.append(None if is_alike and have_other_strokes(picture, candidate) else relation)
+    return relations
 
 
 def _relate(first: Sample, second: Sample) -> Relation | None:
@@ -55,7 +62,7 @@ def _judged(inner: Sample, outer: Sample, warp: Warp, overlay: Overlay) -> Relat
         return None
     changes = overlay.changes
     if not (changes or overlay.is_rescaled or overlay.is_unchanged()):
-        changes = ("slightly changed",)
+        changes = (SLIGHTLY_CHANGED,)
     if _is_framed(outer, warp):
         changes = ("framed", *changes)
     relation = Relation.of(warp, (inner.size, outer.size), UNCHANGED_SCORE * agreement, *changes)
