@@ -23,6 +23,7 @@ const NEED_SUBJECT = ["overall", "subject"];
 // These part a picture into objects and scenery, and have thresholds to be strict about.
 const BY_REGIONS = ["layout", "scenery", "objects"];
 const OVERLAY_PIXELS = 512;
+const OUTLINE_PIXELS = 10;
 
 const hasSubject = () => "subject" in (pulse?.status.stages ?? {});
 /** What the daemon does when no `by` is sent. */
@@ -86,14 +87,17 @@ function objectsOverlay(id) {
     Object.assign(canvas, { width: OVERLAY_PIXELS * shape, height: OVERLAY_PIXELS / shape });
     const pen = canvas.getContext("2d");
     const block = [canvas.width / objects[0].length, canvas.height / objects.length];
-    Object.assign(pen, { fillStyle: "#ffd83d44", strokeStyle: "#ffd83d", lineWidth: 2 });
     objects.forEach((flags, row) =>
-      flags.forEach(
-        (isObject, column) => isObject && pen.rect(column * block[0], row * block[1], ...block),
-      ),
+      flags.forEach((isObject, column) => {
+        const box = [column * block[0], row * block[1], ...block];
+        if (isObject) pen.rect(...box);
+      }),
     );
-    pen.fill();
+    Object.assign(pen, { strokeStyle: "#ffd83d", lineWidth: OUTLINE_PIXELS });
     pen.stroke();
+    // Clearing the blocks themselves leaves only the outer half of their common edge.
+    pen.globalCompositeOperation = "destination-out";
+    pen.fill();
   };
   // The results say what is wrong with an example.
   ask({ type: "describe", photo: id, objects: true }).then(paint, () => {});
