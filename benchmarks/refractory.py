@@ -17,7 +17,7 @@ from PIL import Image
 from huemap_core.features.canvas import Canvas
 from huemap_core.features.regions.segments import segment
 from huemap_protocol import Client
-from product import daemon_in, report, scratch_folder
+from product import daemon_in, report, scratch_folder, seconds_until
 from refractory_photos import (
     JPEG_QUALITY,
     NATURAL_SCENES,
@@ -34,6 +34,8 @@ from refractory_photos import (
 PAPER_F = {"layout": 0.862, "scenery": 0.731, "objects": 0.866}
 DEPTH = 60  # matches asked for; no key has more than 23 right answers
 MOSTLY_BUILT = 0.25  # of a photo's area, from which it counts as a man-made scene
+# The search for copies, which is slow among so many twins, is not awaited.
+STAGES = "glimpse", "pixels", "keywords", "features", "regions"
 BURSTS, FRAMES, SCREEN = 24, 30, 20
 
 
@@ -46,7 +48,8 @@ def library_of(pictures: Sequence[Pixels]) -> Iterator[tuple[Client, list[Path]]
         for picture, path in zip(pictures, paths, strict=True):
             Image.fromarray(picture).save(path, quality=JPEG_QUALITY)
         client.add([folder / "photos"])
-        client.wait()
+        client.wait(searchable=True)
+        seconds_until(lambda: not any(map(client.status().stages.get, STAGES)), glance=0.2)
         yield client, paths
 
 
