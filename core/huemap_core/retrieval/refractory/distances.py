@@ -25,7 +25,7 @@ LAYOUT, SCENERY, OBJECTS = range(3)
 # The squared difference in bytes that counts as φ² = 1: of one block's three coordinates, and of
 # each other feature as a whole. They put the features on one scale, beside the flag's 0 or 1.
 SCENERY_BLOCK_SCALE = 140**2
-OBJECT_BLOCK_SCALE = 55**2
+OBJECT_BLOCK_SCALE = 40**2
 COLOURS_SCALE = 4 * 255**2
 # By request. Texture is what tells two objects of one colour apart, and that is no part of layout.
 SPECTRUM_SCALES = CELLS * 66**2, CELLS * 55**2, CELLS * 36**2
