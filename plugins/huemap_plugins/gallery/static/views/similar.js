@@ -23,7 +23,7 @@ const NEED_SUBJECT = ["overall", "subject"];
 // These part a picture into objects and scenery, and have thresholds to be strict about.
 const BY_REGIONS = ["layout", "scenery", "objects"];
 const OVERLAY_PIXELS = 512;
-const OUTLINE_PIXELS = 10;
+const OUTLINE_PIXELS = 5;
 
 const hasSubject = () => "subject" in (pulse?.status.stages ?? {});
 /** What the daemon does when no `by` is sent. */
@@ -86,18 +86,18 @@ function objectsOverlay(id) {
     const shape = Math.sqrt(width / height) || 1;
     Object.assign(canvas, { width: OVERLAY_PIXELS * shape, height: OVERLAY_PIXELS / shape });
     const pen = canvas.getContext("2d");
-    const block = [canvas.width / objects[0].length, canvas.height / objects.length];
+    const [across, down] = [canvas.width / objects[0].length, canvas.height / objects.length];
+    pen.fillStyle = "#ffd83d";
     objects.forEach((flags, row) =>
       flags.forEach((isObject, column) => {
-        const box = [column * block[0], row * block[1], ...block];
-        if (isObject) pen.rect(...box);
+        const [x, y, edge] = [column * across, row * down, OUTLINE_PIXELS];
+        if (!isObject) return;
+        if (!objects[row - 1]?.[column]) pen.fillRect(x, y, across, edge);
+        if (!objects[row + 1]?.[column]) pen.fillRect(x, y + down - edge, across, edge);
+        if (!flags[column - 1]) pen.fillRect(x, y, edge, down);
+        if (!flags[column + 1]) pen.fillRect(x + across - edge, y, edge, down);
       }),
     );
-    Object.assign(pen, { strokeStyle: "#ffd83d", lineWidth: OUTLINE_PIXELS });
-    pen.stroke();
-    // Clearing the blocks themselves leaves only the outer half of their common edge.
-    pen.globalCompositeOperation = "destination-out";
-    pen.fill();
   };
   // The results say what is wrong with an example.
   ask({ type: "describe", photo: id, objects: true }).then(paint, () => {});
