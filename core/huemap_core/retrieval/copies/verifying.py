@@ -79,6 +79,7 @@ def _needed_agreement(relation: Relation, inner: Sample) -> float:
         return SURE_AGREEMENT if is_tilted else OVERLAP_AGREEMENT  # two crops are level
     # Cropping adds no pixels and keeps the exposure; zooming a lens does otherwise.
     is_zoomed = relation.scale < 1 / ZOOM and (is_tilted or filled < CLOSE_UP)
+    is_zoomed |= is_tilted and relation.sizes[0] == relation.sizes[1]
     is_retoned = set(relation.changes) & {"brighter", "darker", "contrast changed", "recoloured"}
     return SURE_AGREEMENT if is_zoomed and is_retoned else LEAST_AGREEMENT
 
