@@ -1,4 +1,4 @@
-"""The true copies among the public photos, by file name; model-labelled from aligned pairs.
+"""The true copies among the public photos, by file name; model-labelled from side-by-side views.
 
 Most are Corel photos that `scenes` holds cropped, or two crops of one photo within `scenes`.
 """
