@@ -1,6 +1,7 @@
 """The public photos that tables are fitted on, and views generated from them, as previews."""
 
 import io
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from huemap_core.imaging import open_preview, read_pixels
 
 Pixels = NDArray[np.uint8]
 
-SCORED_ELSEWHERE = "384092.jpeg"  # a copy of a photo in `wang`
+# Copies and crops of photos in `wang`: all of its beaches, and one elephant.
+SCORED_ELSEWHERE = re.compile(r"n?3840\d\d|130088")
 
 
 class Themed(NamedTuple):
@@ -30,7 +32,7 @@ def fitting_photos(data: Path) -> list[Themed]:
         photos.append(Themed(path, f"scenes/{path.parent.name}"))
     for path in sorted(data.glob("msrc/photos/*")):
         photos.append(Themed(path, f"msrc/{path.name.split('_')[0]}"))
-    return [photo for photo in photos if photo.path.name != SCORED_ELSEWHERE]
+    return [photo for photo in photos if not SCORED_ELSEWHERE.fullmatch(photo.path.stem)]
 
 
 def preview_of(path: Path) -> Pixels:
