@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -135,3 +136,12 @@ def generated_library(numbers: range) -> Iterator[tuple[bytes, int | None]]:
         original = int(random.integers(number // period + 1) * period + random.integers(period - 1))
         edit = edits[random.integers(len(edits))]
         yield jpeg(edit(shapes(np.random.default_rng(original)), random)), original
+
+
+def write_library(folder: Path, numbers: range) -> list[Path]:
+    """`generated_library` as files named by their numbers, 500 to a folder."""
+    files = [folder / str(number // 500) / f"{number}.jpg" for number in numbers]
+    for file, (content, _) in zip(files, generated_library(numbers), strict=True):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+    return files

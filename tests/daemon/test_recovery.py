@@ -6,7 +6,6 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import psutil
 import pytest
@@ -14,8 +13,6 @@ import pytest
 from harness import TEAL, eventually, paths, save, scene
 from huemap_daemon.catalog import storage
 from huemap_protocol import requests
-
-SAMPLES = Path(__file__).with_name("samples")
 
 
 def fill(home, count):

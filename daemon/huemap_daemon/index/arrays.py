@@ -43,6 +43,11 @@ class MappedArrays:
         for mapping in self._maps:
             mapping.flush()
 
+    def release(self) -> None:
+        """Let go of the pages that writing touched; those that queries use come back at once."""
+        for mapping in self._maps:
+            mapping.madvise(mmap.MADV_DONTNEED)
+
     def _map(self, capacity: int) -> None:
         maps = {}
         for name, path in self._files.items():

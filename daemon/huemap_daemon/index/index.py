@@ -78,6 +78,7 @@ class Index:
         self.catch_up(db)
         if not self._rows.agree_with(db):
             raise ValueError("it is damaged")
+        self._rows.arrays.release()
 
     def _rebuild(self, db: Database) -> None:
         """Into new files: queries go on reading the old ones, which stay mapped."""
@@ -88,6 +89,7 @@ class Index:
         self._folder.mkdir()
         self._rows = Rows(self._folder, pictures.layouts(db), 0)
         self._rows.copy(db, pictures.all_ids(db))
+        self._rows.arrays.release()
         self._sequence = pictures.sequence(db)
 
     def _snapshot(self, db: Database) -> Snapshot:
