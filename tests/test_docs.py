@@ -20,7 +20,9 @@ def test_the_python_example_gets_matches(home, client, page):
     save(picture, home.photos / "found.jpg")
     client.index(home.photos)
     (example,) = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
-    assert b"found.jpg" in subprocess.check_output([sys.executable, "-c", example], timeout=PATIENCE_SECONDS)
+    assert b"found.jpg" in subprocess.check_output(
+        [sys.executable, "-c", example], timeout=PATIENCE_SECONDS
+    )
 
 
 def test_the_protocol_page_names_every_request_and_field():

@@ -13,12 +13,21 @@ CHECKOUT = Path(__file__).parents[1]
 
 
 def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(home, tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
+    build = [
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "--target",
+        "wheel",
+        "--directory",
+        tmp_path,
+    ]
     subprocess.run(build, cwd=CHECKOUT, check=True, capture_output=True)
     environment = tmp_path / "environment"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
     (packages,) = environment.glob("lib/*/site-packages")
-    # A folder named in a .pth file gives the dependencies, but not the editable install beside them.
+    # A .pth file gives the dependencies, but not the editable install beside them.
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(packages)
