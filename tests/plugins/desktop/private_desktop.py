@@ -145,7 +145,7 @@ class Desktop(User):
         self.run("xdotool", "key", *keys)
 
     def type(self, text):
-        self.run("xdotool", "type", text)
+        self.run("xdotool", "type", "--delay", "300", text)
 
     def log(self):
         """What the hosts have printed."""

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import eventually, paths
+from huemap_plugins.search_provider import BUS_NAME, OBJECT_PATH
 from huemap_protocol import uri_of
 from plugins.desktop.user import require
 
@@ -26,19 +27,26 @@ def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library)
     desktop.start("gnome-shell", "--x11")
     eventually(lambda: "GNOME Shell started" in desktop.log())
 
-    desktop.type("teal")
-    for name in (*TEAL_NAMES, "<b>bold<img src=x onerror=alert(1)>.jpg"):
-        eventually(lambda name=name: desktop.sees("gnome-shell", name))
-    desktop.screenshot("teal")
+    def search(text, *names):
+        """On a starved machine the shell can leave its results hidden; a new search shows them."""
+
+        def typed_and_shown():
+            desktop.keys("--delay", "500", "ctrl+a", "BackSpace")
+            desktop.type(text)
+            any(desktop.sees("gnome-shell", names[0]) for _ in range(10))
+            desktop.screenshot(text)
+            return all(desktop.sees("gnome-shell", name) for name in names)
+
+        eventually(typed_and_shown)
+
+    search("teal", *TEAL_NAMES, "<b>bold<img src=x onerror=alert(1)>.jpg")
     desktop.click_at(*HUEMAP_BUTTON)
     assert set(paths(desktop.next_page().matches())) == library.teal
 
     eventually(lambda: not desktop.sees("gnome-shell", "Overview"))
-    # From a closed overview: the shell stays blank if its text is replaced within one frame.
     desktop.keys("super")
     eventually(lambda: desktop.sees("gnome-shell", "Overview"))
-    desktop.type("orange")
-    eventually(lambda: desktop.sees("gnome-shell", "only one.jpg"))
+    search("orange", "only one.jpg")
     desktop.keys("Return")
     assert {desktop.next_given_to("viewer")} == library.orange
 
@@ -46,6 +54,9 @@ def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library)
 def test_krunner_shows_photos_and_opens_one_or_its_similar_photos(desktop, library):
     require("krunner", "gdbus")
     desktop.start_screen()
+    # KRunner draws its first rows without buttons if the service is slow to start.
+    ping = f"gdbus call --session -d {BUS_NAME} -o {OBJECT_PATH} -m {BUS_NAME}.Ping"
+    desktop.run(*ping.split())
     desktop.start("krunner")
     desktop.run("gdbus", "wait", "--session", "org.kde.krunner")
 
