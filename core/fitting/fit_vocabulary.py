@@ -78,7 +78,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     photos = fitting_photos(parser.parse_args().data)[::PHOTO_STEP]
-    photos = [photo for photo in photos if "3840" not in photo.path.name]  # these are in `wang`
     generator = np.random.default_rng(0)
     found = np.concatenate([twins(preview_of(photo.path), generator) for photo in photos], axis=1)
     np.save(TABLES / "keypoint_projection.npy", fit(found))
