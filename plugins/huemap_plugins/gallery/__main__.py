@@ -51,6 +51,9 @@ def _exit_when_unused(places: Places, guard: Guard, idle_seconds: float) -> None
         while True:
             time.sleep(min(idle_seconds / 4, _LONGEST_GLANCE_SECONDS))
             with launch.turn(places):
+                lock = launch.lock_file(places)
+                if time.time() - lock.stat().st_mtime > launch.HEARTBEAT_SECONDS:
+                    lock.touch()
                 asked_for = time.time() - launch.record_file(places).stat().st_mtime
                 unused = min(guard.idle_seconds(), asked_for) > idle_seconds
                 if unused or launch.read_record(places).pid != os.getpid():

@@ -11,6 +11,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,8 @@ from huemap_protocol import Places, make_private
 
 HOST = "127.0.0.1"
 IDLE_SECONDS = 30 * 60.0
+# How often the running gallery touches its lock file.
+HEARTBEAT_SECONDS = 60.0
 
 _SERVER_COMMAND = (sys.executable, "-P", "-m", "huemap_plugins.gallery")
 # These let one window take the focus, once: they are the browser's.
@@ -29,7 +32,7 @@ _FOCUS_TOKENS = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
 
 
 class Record(msgspec.Struct):
-    """What outlasts a run, so that open tabs and bookmarks do."""
+    """What outlasts a quick restart, so that open tabs do."""
 
     port: int = 0
     secret: str = msgspec.field(default_factory=lambda: secrets.token_hex(16))
@@ -49,6 +52,10 @@ def record_file(places: Places) -> Path:
     return places.state / "gallery.json"
 
 
+def lock_file(places: Places) -> Path:
+    return places.state / "gallery.lock"
+
+
 def read_record(places: Places) -> Record:
     try:
         return msgspec.json.decode(record_file(places).read_bytes(), type=Record)
@@ -66,7 +73,7 @@ def turn(places: Places) -> Iterator[None]:
 
 def running_gallery(places: Places) -> Record:
     make_private(places.state)
-    with turn(places), (places.state / "gallery.lock").open("ab") as lock:
+    with turn(places), lock_file(places).open("ab") as lock:
         record = read_record(places)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -77,6 +84,10 @@ def running_gallery(places: Places) -> Record:
             with suppress(ProcessLookupError):
                 os.kill(record.pid, signal.SIGKILL)
             fcntl.flock(lock, fcntl.LOCK_EX)
+        if time.time() - lock_file(places).stat().st_mtime > 2 * HEARTBEAT_SECONDS:
+            # Another user may have had the port meanwhile, and left a page in a restored tab.
+            record = Record()
+        lock_file(places).touch()
         return _start(places, record, lock)
 
 

@@ -1,6 +1,7 @@
 """From a command to an address, and the gallery's life as a process."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -73,6 +74,13 @@ def test_a_taken_port_costs_the_old_secret(gallery):
     assert gallery.record.port != old.port
     assert pulse["identity"] != old.identity
     assert gallery.request(f"/{old.secret}/map").status == 403
+
+
+def test_after_a_long_pause_it_has_a_new_address(gallery):
+    old = gallery.start()
+    gallery.end()
+    os.utime(launch.lock_file(gallery.home.places), (0, 0))
+    assert gallery.start().split("/")[-2] != old.split("/")[-2]
 
 
 def test_a_command_from_another_screen_replaces_the_gallery(gallery, monkeypatch):
