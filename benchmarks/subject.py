@@ -53,7 +53,7 @@ def library(folder: Path) -> Iterator[Client]:
 
 
 def share_shown(client: Client, texts: list[str]) -> float:
-    return statistics.mean(bool(client.ask(requests.Search(t, confident=True))) for t in texts)
+    return statistics.mean(bool(client.ask(requests.Search(t, guesses="sure"))) for t in texts)
 
 
 def quality(data: Path) -> None:

@@ -98,8 +98,8 @@ class Search(Request[replies.Matches]):
     min_score: float = 0.0
     scope: Scope = field(default_factory=Scope)
     varied: bool = False
-    # Of the subject model's matches, only those that it is sure of.
-    confident: bool = False
+    # Which of the subject model's matches to give.
+    guesses: Literal["all", "sure", "none"] = "all"
 
 
 class Copies(Request[replies.Matches]):

@@ -6,6 +6,7 @@ import pytest
 
 from core.subject.subject_model import subject_model  # noqa: F401
 from harness import TEAL, paths, save, scene
+from huemap_plugins.search_provider.finder import Finder
 from huemap_protocol import HuemapError, requests
 
 BUSES, ELEPHANTS, HORSES = 300, 500, 700
@@ -35,7 +36,9 @@ def test_words_subjects_and_the_blend(home, client, library, photo_sets):
     for by in ("subject", None):
         assert kinds(client.similar(outside, by=by, limit=5)) == [HORSES] * 5
     assert list(client.similar(outside)) != list(client.similar(outside, by="look"))
-    assert list(client.ask(requests.Search("firefox", confident=True))) == []
+    assert list(client.ask(requests.Search("firefox", guesses="sure"))) == []
+    with pytest.raises(HuemapError, match="unknown colour"):
+        client.ask(requests.Search("elephant", guesses="none"))
     with pytest.raises(HuemapError, match="100%"):
         client.search("80% red 40% blue")
 
@@ -64,3 +67,14 @@ def test_while_it_is_off_the_error_names_the_command(home, client):
     assert "huemap subject enable" in home.error("similar", photo, "--by", "subject")
     home.error("subject", "enable", "--from", home.photos)
     assert not home.places.subject_model.exists()
+
+
+def test_desktop_search_does_not_take_a_program_for_a_subject(
+    client, library, tmp_path, monkeypatch
+):
+    assert Finder(client).find("elephants in the grass", 5)
+    (tmp_path / "applications").mkdir()
+    entry = "[Desktop Entry]\nName=Elephants in the Grass\n"
+    (tmp_path / "applications" / "game.desktop").write_text(entry)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert Finder(client).find("elephants in the grass", 5) == []

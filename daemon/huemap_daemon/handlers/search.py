@@ -26,7 +26,7 @@ def search(services: Services, request: requests.Search) -> Matches:
     with services.library.read() as db:
         phrase = Phrase(db, request.text)
         plain = phrase.plain_readings()
-        by_model = phrase.subject_readings() if subject.MODEL else []
+        by_model = phrase.subject_readings() if subject.MODEL and request.guesses != "none" else []
         if by_model and (problem := subject.why_unusable()):
             if not plain:
                 raise HuemapError("unknown-words", problem)
@@ -42,7 +42,7 @@ def search(services: Services, request: requests.Search) -> Matches:
             services.modellers, tasks.meaning_of, by_model[0].subject or "", "the text"
         )
         # The model always has a best guess, which must not dilute what is known for certain.
-        least = CONFIDENT if plain or request.confident else 0.0
+        least = CONFIDENT if plain or request.guesses == "sure" else 0.0
         for reading in by_model:
             among = selection.candidates(
                 selection.snapshot.with_subject(), _tagged(services, selection, reading)

@@ -5,8 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
+
+import platformdirs
 
 from huemap_plugins.cli.terminal import printable
 from huemap_plugins.gallery.launch import detach
@@ -61,6 +64,7 @@ class Finder:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._config_file = Places.of_user().config_file
+        self._programs = program_names()
 
     def find(self, text: str, limit: int) -> list[Result]:
         """Most of what is typed into a desktop is not for Huemap, and finds nothing."""
@@ -69,7 +73,10 @@ class Finder:
         if not wanted or not self._config_file.exists():
             return []
         try:
-            matches = self._client.ask(requests.Search(query_for(text), limit, confident=True))
+            search = requests.Search(query_for(text), limit, guesses="sure")
+            if f" {' '.join(text.casefold().split())} " in self._programs:
+                search.guesses = "none"
+            matches = self._client.ask(search)
         except HuemapError as error:
             if error.code not in ("unknown-words", "no-folders"):
                 log.warning("cannot search: %s", error)
@@ -79,6 +86,18 @@ class Finder:
     def previews(self, results: Sequence[Result]) -> list[bytes]:
         """Empty for a photo that has gone."""
         return self._client.ask(requests.Previews([result.id for result in results])).frames
+
+
+def program_names() -> str:
+    """One a line, between spaces. Whoever types "dolphin" wants the program, not the animal."""
+    folders = [platformdirs.user_data_dir(), *platformdirs.site_data_dir(multipath=True).split(":")]
+    names = []
+    for entry in (
+        entry for folder in folders for entry in Path(folder).glob("applications/*.desktop")
+    ):
+        with suppress(OSError):
+            names += re.findall(r"^Name=(.*)", entry.read_text(errors="replace"), re.MULTILINE)[:1]
+    return "\n".join(f" {name.casefold()} " for name in names)
 
 
 def query_for(text: str) -> str:
