@@ -61,6 +61,14 @@ def scene(seed, colour=None, size=(320, 240)):
     return picture
 
 
+def detailed(seed):
+    """A large picture with about as many edges as a photo."""
+    picture = Image.new("RGB", (1200, 900))
+    for tile in range(9):
+        picture.paste(scene(seed * 9 + tile, size=(400, 300)), (tile % 3 * 400, tile // 3 * 300))
+    return picture
+
+
 def save(picture, path, **options):
     """Returns the path as matches give it."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,15 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from harness import eventually, paths, save, scene
+from harness import detailed, eventually, paths, save, scene
 from huemap_protocol import requests, scope_of, uri_of
-
-
-def detailed(seed):
-    picture = Image.new("RGB", (1200, 900))
-    for tile in range(9):
-        picture.paste(scene(seed * 9 + tile, size=(400, 300)), (tile % 3 * 400, tile // 3 * 300))
-    return picture
 
 
 def receipt(amount):

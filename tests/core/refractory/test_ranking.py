@@ -17,6 +17,7 @@ def random_rows(seed, count=60):
     rows = 128 + random.uniform(-1, 1, (count, row.WIDTH)) * random.uniform(0, 99, (count, 1))
     rows[0] = 128
     rows[:, FLAGS] = 255 * (np.arange(row.BLOCKS) < random.integers(15, 30, (count, 1)))
+    rows[:, FLAGS][:, 10:14] = random.integers(256, size=(count, 4))
     return rows.astype(np.uint8)
 
 
@@ -31,13 +32,14 @@ def plain_means(w, x, request):
     """Each feature's mean of φ², from the paper's table."""
     squares = (w.astype(float) - x) ** 2
     apart = squares[: row.FLAGS].reshape(3, -1).sum(0)
-    own, wanted = w[FLAGS] > 0, x[FLAGS] > 0
+    own, wanted = w[FLAGS] / 255, x[FLAGS] / 255
+    in_neither, in_both = 1 - np.maximum(own, wanted), np.minimum(own, wanted)
     scenery = np.minimum(apart / distances.SCENERY_BLOCK_SCALE, 1)
     objects = np.minimum(apart / distances.OBJECT_BLOCK_SCALE, 1) * (request == "objects")
-    blocks = np.where(own != wanted, 1, np.where(own, objects, scenery)).mean()
+    blocks = (in_neither * scenery + in_both * objects + (own - wanted) ** 2).mean()
     if request == "scenery":
-        weights = ~wanted * np.where(own, distances.HIDDEN_WEIGHT, 1)
-        blocks = np.average(np.where(own, distances.UNRELATED, scenery), weights=weights)
+        weights = [in_neither, distances.HIDDEN_WEIGHT * (own - in_both)]
+        blocks = np.average([scenery, np.full(row.BLOCKS, distances.UNRELATED)], weights=weights)
     parts = np.split(squares, [row.SCENERY_COLOURS, row.OBJECT_COLOURS, row.SPECTRUM])
     means = [
         blocks,

@@ -31,7 +31,10 @@ SPECTRUM = OBJECT_COLOURS + NODES
 WIDTH = SPECTRUM + CELLS
 
 COLOUR_MAPS = WEIGHTS.with_name("colour_maps.npy")
-OBJECT_SHARE = 0.25  # of a block, from which it holds an object
+# A region in doubt counts partly as each kind, so that two views of it do not differ outright.
+DOUBT = 0.7  # in log odds
+OBJECT_SHARE = 0.5  # of a block, from which its flag is full
+KIND_SHARE = 0.25  # of a block, from which its colour is that of its objects
 NODE_REACH = 0.05  # a region is shared among nodes this near, so that no colour is on a brink
 SMALL_AREA = 0.06  # a histogram of less fades towards empty, lest a speck count as a whole thing
 
@@ -42,13 +45,14 @@ _WINDOW = np.sqrt(np.outer(*[np.hanning(SPECTRUM_SIDE)] * 2)).astype(np.float32)
 
 
 def compute(canvas: Canvas) -> NDArray[np.uint8]:
-    """(WIDTH,) every component scaled from 0..1 to a byte, and the flags 0 or 255."""
+    """(WIDTH,) every component scaled from 0..1 to a byte."""
     segments = segment(canvas)
+    made = 1 / (1 + np.exp(-segments.odds / DOUBT))
     scenery_map, object_map = _colour_maps()
     parts = [
-        _blocks(segments),
-        _histogram(segments.region_colours, segments.areas * ~segments.is_object, scenery_map),
-        _histogram(segments.region_colours, segments.areas * segments.is_object, object_map),
+        _blocks(segments, made),
+        _histogram(segments.region_colours, segments.areas * (1 - made), scenery_map),
+        _histogram(segments.region_colours, segments.areas * made, object_map),
         _spectrum(canvas.rgb),
     ]
     return np.asarray(np.rint(255 * np.concatenate(parts).clip(0, 1)), np.uint8)
@@ -59,15 +63,16 @@ REGION_FEATURES = (Feature(NAME, 1, np.dtype(np.uint8), WIDTH, compute),)
 
 def object_blocks(vectors: Mapping[str, NDArray[Any]]) -> NDArray[np.bool_]:
     """(GRID, GRID) which blocks of one picture were taken for objects, from the top left."""
-    return vectors[NAME][FLAGS : FLAGS + BLOCKS].reshape(GRID, GRID) > 0
+    return vectors[NAME][FLAGS : FLAGS + BLOCKS].reshape(GRID, GRID) == 255
 
 
-def _blocks(segments: Segments) -> Floats:
-    """(4·BLOCKS,) x, y, z and the flag. A block's colour is that of its flag's kind alone."""
+def _blocks(segments: Segments, made: Floats) -> Floats:
+    """(4·BLOCKS,) x, y, z and the flag. A block's colour is that of its own kind alone."""
     shape = GRID, SIDE // GRID, GRID, SIDE // GRID
-    mask = segments.object_mask.reshape(shape)
-    flags = mask.mean((1, 3), keepdims=True) >= OBJECT_SHARE
-    own = mask == flags
+    pixels = made[segments.labels].reshape(shape)
+    flags = pixels.mean((1, 3)) / OBJECT_SHARE
+    mask = pixels > 0.5
+    own = mask == (mask.mean((1, 3), keepdims=True) >= KIND_SHARE)
     colours = (segments.colours.T.reshape(3, *shape) * own).sum((2, 4)) / own.sum((1, 3))
     return np.concatenate([colours.ravel(), flags.ravel()], dtype=np.float32)
 

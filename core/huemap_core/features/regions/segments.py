@@ -32,8 +32,12 @@ class Segments(NamedTuple):
     """(SIDE²,) each pixel's region."""
     region_colours: Floats
     """(REGIONS, 3)."""
-    is_object: NDArray[np.bool_]
-    """(REGIONS,)."""
+    odds: Floats
+    """(REGIONS,) the log odds that it is man-made."""
+
+    @property
+    def is_object(self) -> NDArray[np.bool_]:
+        return self.odds > 0
 
     @property
     def object_mask(self) -> NDArray[np.bool_]:
@@ -56,8 +60,8 @@ def segment(canvas: Canvas) -> Segments:
     labels, centres = k_means(points, _SQUARES, ROUNDS)
     odds = cv2.resize(object_odds(patch_cues(canvas.rgb)).clip(-SURE, SURE), (SIDE, SIDE))
     votes = odds.ravel() * opacity - SURE * (1 - opacity)  # empty space is no object
-    is_object = np.bincount(labels, votes, REGIONS) > 0
-    return Segments(colours, opacity, labels, centres[:, :3], is_object)
+    verdicts = np.bincount(labels, votes, REGIONS) / np.bincount(labels, None, REGIONS).clip(min=1)
+    return Segments(colours, opacity, labels, centres[:, :3], verdicts.astype(np.float32))
 
 
 def cone_of(rgb: NDArray[np.uint8]) -> Floats:

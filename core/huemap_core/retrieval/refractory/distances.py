@@ -21,6 +21,7 @@ Floats = NDArray[np.float32]
 f32, i32 = np.float32, np.int32
 
 LAYOUT, SCENERY, OBJECTS = range(3)
+FULL = 255  # a flag that is surely an object
 
 # The squared difference in bytes that counts as φ² = 1: of one block's three coordinates, and of
 # each other feature as a whole. They put the features on one scale, beside the flag's 0 or 1.
@@ -52,27 +53,25 @@ def _part(row: Bytes, key: Bytes, start: int, width: int, scale: int) -> Any:
 
 @njit(cache=True, inline="always")
 def _blocks(row: Bytes, key: Bytes, request: int) -> Any:
-    """φ² is ‖w − x‖² for scenery in both; for the rest, see the table in docs/refractory.md."""
-    scenery = objects = in_both = in_key = in_row = i32(0)
+    """With flags f and g, a block is scenery in both by 1 − max(f, g), an object in both by
+    min(f, g), and in one by (f − g)². For each φ, see the table in docs/refractory.md."""
+    scenery = objects = in_use = in_one = in_row_alone = i32(0)
     for i in range(BLOCKS):
         apart = _squared(row, key, i) + _squared(row, key, BLOCKS + i)
         apart = i32(apart + _squared(row, key, 2 * BLOCKS + i))
-        own, wanted = i32(row[FLAGS + i] & 1), i32(key[FLAGS + i] & 1)
-        scenery = i32(scenery + (i32(0) if own | wanted else min(apart, i32(SCENERY_BLOCK_SCALE))))
-        objects = i32(objects + (min(apart, i32(OBJECT_BLOCK_SCALE)) if own & wanted else i32(0)))
-        in_both, in_key, in_row = (
-            i32(in_both + (own & wanted)),
-            i32(in_key + wanted),
-            i32(in_row + own),
-        )
+        own, wanted = i32(row[FLAGS + i]), i32(key[FLAGS + i])
+        in_neither, in_both = i32(FULL - max(own, wanted)), min(own, wanted)
+        scenery = i32(scenery + in_neither * min(apart, i32(SCENERY_BLOCK_SCALE)))
+        objects = i32(objects + in_both * min(apart, i32(OBJECT_BLOCK_SCALE)))
+        in_use, in_row_alone = i32(in_use + in_neither), i32(in_row_alone + own - in_both)
+        in_one = i32(in_one + _squared(row, key, FLAGS + i))
     colours = scenery / SCENERY_BLOCK_SCALE
     if request == SCENERY:
-        hidden = HIDDEN_WEIGHT * (in_row - in_both)
-        in_use = BLOCKS - (in_row + in_key - in_both)
+        hidden = HIDDEN_WEIGHT * in_row_alone
         return f32((colours + UNRELATED * hidden) / (in_use + hidden))
     if request == OBJECTS:
         colours += objects / OBJECT_BLOCK_SCALE
-    return f32((colours + in_row + in_key - 2 * in_both) / BLOCKS)
+    return f32((colours + in_one / FULL) / (FULL * BLOCKS))
 
 
 @njit(nogil=True, cache=True, error_model="numpy")

@@ -26,11 +26,11 @@ _NUMBERS = {"layout": LAYOUT, "scenery": SCENERY, "objects": OBJECTS}
 REQUESTS = tuple(_NUMBERS)
 
 # The best on the first half of the composed photos in benchmarks/refractory_thresholds.py.
-# None gains by a tight θ2 there, so each has the loosest that is tried.
+# A θ2 of 0.40 is the loosest that is tried.
 THRESHOLDS = {
-    "layout": Thresholds(0.750, 0.40),
-    "scenery": Thresholds(0.775, 0.40),
-    "objects": Thresholds(0.770, 0.40),
+    "layout": Thresholds(0.770, 0.40),
+    "scenery": Thresholds(0.770, 0.40),
+    "objects": Thresholds(0.785, 0.40),
 }
 MODULES = 1024
 KEYWORD_WEIGHT = 0.2  # unrelated keywords then differ about as much as unrelated blocks
