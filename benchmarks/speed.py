@@ -13,7 +13,6 @@ import time
 from pathlib import Path
 
 import psutil
-import rawpy
 from pillow_heif import register_heif_opener
 
 from camera_files import decode_loop, draft_decode, make_camera_files
@@ -59,6 +58,9 @@ def camera_jpegs(scratch: Path, files: list[Path], cold: bool) -> None:
 
 
 def decode_raw(path: Path) -> None:
+    # Only after the fork, which its OpenMP does not survive.
+    import rawpy
+
     with rawpy.imread(str(path)) as raw:
         raw.postprocess(half_size=True)
 
@@ -66,7 +68,7 @@ def decode_raw(path: Path) -> None:
 def other_formats(data: Path, scratch: Path) -> None:
     register_heif_opener(decode_threads=1)
     for kind, pattern, copies, decode in (
-        ("HEIC", "heic/iphone_7.heic", 60, draft_decode),
+        ("HEIC", "heic/[ai]*.heic", 30, draft_decode),
         ("RAW", "raw/*", 100, decode_raw),
     ):
         (folder := scratch / kind).mkdir()

@@ -8,7 +8,7 @@ import struct
 import pytest
 from PIL import ExifTags, Image
 
-from harness import ORANGE, TEAL, detailed, eventually, paths, save, scene
+from harness import BLUE, ORANGE, RED, TEAL, detailed, eventually, paths, save, scene
 from huemap_core.imaging import PICTURE_SUFFIXES
 
 
@@ -108,8 +108,10 @@ def test_a_real_raw_pairs_with_its_jpeg(home, client, photo_sets, raw):
 
 
 def test_varied_shows_each_burst_before_repeating_one(home, client):
-    for burst in range(4):
-        wide = detailed(burst).resize((330, 240))
+    for burst, tint in enumerate([ORANGE, RED, BLUE, "white"]):
+        wide = Image.blend(detailed(burst), Image.new("RGB", (1200, 900), tint), 0.8).resize(
+            (330, 240)
+        )
         wide.paste(TEAL, (0, 0, 330, 60 + 20 * burst))
         for frame in range(6):
             save(wide.crop((frame, 0, frame + 320, 240)), home.photos / str(burst) / f"{frame}.jpg")

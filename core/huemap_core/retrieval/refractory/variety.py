@@ -7,7 +7,8 @@ from huemap_core.retrieval.candidates import Ranking
 from huemap_core.retrieval.similar import SIMILARITIES
 
 POOL = 3000  # 100 bursts of 30. Fixed, so that a longer list only adds to a shorter
-TWIN_SCORE = 0.75  # by look
+# By look. Of shifted views of one scene 99% reach 0.9; two scenes hardly ever reach this.
+TWIN_SCORE = 0.85
 
 
 def varied_depth(limit: int) -> int:
