@@ -26,7 +26,7 @@ def library(shared_home):
 
 def at_terminal(home, *arguments):
     ours, theirs = pty.openpty()
-    environment = {**os.environ, **home.environment, "TERM": "xterm", "COLORTERM": "truecolor"}
+    environment = {**os.environ, **home.environment, "TERM": "xterm", "COLORTERM": ""}
     command = [HUEMAP, *map(str, arguments)]
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment):
         os.close(theirs)
@@ -79,7 +79,8 @@ def test_a_palette_is_a_query_that_finds_its_photo(library):
 def test_the_map_in_its_three_forms(library, tmp_path):
     nodes = library.json("map", "--level", 1, "--in", library.photos / "plain")["nodes"]
     assert len(nodes) == 4 and sum(node["count"] for node in nodes) == 3
-    assert "▀" in at_terminal(library, "map")
+    painted = at_terminal(library, "map")
+    assert "▀" in painted and "\x1b[38;2;" in painted
     library.run("map", "--png", tmp_path / "map.png", "--show", "photos")
     assert Image.open(tmp_path / "map.png").format == "PNG"
     photo = library.photos / "plain" / "0.jpg"
@@ -115,6 +116,21 @@ def test_a_terminal_is_told_of_progress_and_of_an_unfinished_index(home):
     home.run("resume")
     shown = at_terminal(home, "wait")
     assert "Searchable" in shown and "left" in shown and "40 photos, up to date." in shown
+
+
+def test_a_hex_colour_that_the_shell_dropped_is_explained(library):
+    assert "after #" in library.run("search", status=2).stderr
+
+
+def test_a_terminal_is_told_of_offline_photos_that_a_list_cannot_mark(home):
+    save(scene(0, TEAL), home.photos / "0.jpg")
+    home.run("add", home.photos, "--wait")
+    assert "offline" not in at_terminal(home, "search", "teal", "-0")
+    home.photos.rename(home.folder / "away")
+    home.run("wait")
+    assert "has 1 offline photo;" in at_terminal(home, "search", "teal", "-0")
+    assert "1 offline photo stay" in at_terminal(home, "duplicates", "--extras")
+    assert home.run("search", "teal").stderr == ""
 
 
 def test_a_query_loads_no_heavy_library(library):

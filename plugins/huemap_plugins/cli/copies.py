@@ -1,5 +1,7 @@
 """`copies` and `duplicates`."""
 
+import sys
+
 import click
 
 from huemap_plugins.cli.results import (
@@ -42,7 +44,7 @@ def copies(file: str, listing: Listing) -> None:
 )
 @unlimited_listing_options
 def duplicates(extras: bool, keep_in: str | None, listing: Listing) -> None:
-    """Report the groups of copies in the library, the best file first.
+    """Report the library's groups of copies, the best file first.
 
     Huemap deletes nothing. To move the files that can go to the trash:
 
@@ -65,12 +67,15 @@ def duplicates(extras: bool, keep_in: str | None, listing: Listing) -> None:
 
 
 def _list_extras(keep_in: str | None, listing: Listing) -> None:
-    with connected() as client:
+    with connected("each copy is compared with the file that stays") as client:
         found = client.extras(keep_in=keep_in, scope=listing.scope, limit=listing.limit)
+        offline = client.status().offline
     room = sum(match.size or 0 for match in found)
     print_matches(listing, found.matches, found.complete, None, bytes=room)
     if found and not listing.as_json:
         warn(f"{counted(len(found), 'file')} can go, taking {_amount(room)}.")
+    if offline and sys.stderr.isatty():
+        warn(f"Any copies of the {counted(offline, 'offline photo')} stay until the disk is back.")
 
 
 def _report(listing: Listing) -> None:

@@ -136,4 +136,5 @@ def _paint_blocks(grid: list[list[str]]) -> None:
         for column in nodes:
             painting.append("▀", f"{grid[upper][column]} on {grid[lower][column]}")
         painting.append("\n")
-    Console().print(painting, end="")
+    # Many terminals that show 24-bit colour do not say so, and 16 or 256 colours turn a map grey.
+    Console(color_system="truecolor" if Console().color_system else None).print(painting, end="")

@@ -68,7 +68,7 @@ def similar(
 
 
 @click.command()
-@click.argument("words", nargs=-1, required=True, metavar="TEXT...")
+@click.argument("words", nargs=-1, metavar="TEXT...")
 @varied_option
 @min_score_option
 @listing_options
@@ -81,7 +81,13 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, listing: List
     huemap search 60% teal 20% orange
     huemap search black and white
     huemap search red car
+
+    Words that are not colours find keywords, and subjects after `huemap subject enable`.
     """
+    if not words:
+        raise click.UsageError(
+            "Missing TEXT. A shell drops all after #: write e07020, or quote it."
+        )
     if listing.in_gallery:
         from huemap_plugins.gallery import open_search
 

@@ -22,7 +22,11 @@ PATH = click.Path(readable=False)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 min_score_option = click.option(
-    "--min-score", type=click.FloatRange(0, 1), default=0.0, help="Leave out matches below this."
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    metavar="S",
+    help="Leave out matches that score below S.",
 )
 varied_option = click.option(
     "--varied", is_flag=True, help="One frame of each burst before a second of any."
@@ -96,6 +100,8 @@ def print_matches(
         end = b"\0" if listing.null else b"\n"
         sys.stdout.buffer.write(b"".join(os.fsencode(match.path) + end for match in matches))
         sys.stdout.buffer.flush()
+        if (offline := sum(match.offline for match in matches)) and sys.stderr.isatty():
+            warn(f"The list has {counted(offline, 'offline photo')}; `huemap status` says where.")
     else:
         for match in matches:
             say(f"{match.score:.2f}  {match.path}{_marks(match)}")

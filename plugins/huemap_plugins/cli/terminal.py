@@ -11,8 +11,9 @@ from huemap_protocol import Client
 _SILENCE_SECONDS = 0.4
 _TURN_SECONDS = 0.12
 _SPINNER = "|/-\\"
-# Only the first start after an install takes this long.
+# A wait this long is given a reason.
 _LONG_SECONDS = 2.5
+_FIRST_RUN = "the first run compiles its search code, once"
 
 
 def printable(text: str) -> str:
@@ -50,10 +51,10 @@ def print_json(value: object) -> None:
 
 
 @contextmanager
-def connected() -> Iterator[Client]:
+def connected(why_slow: str = _FIRST_RUN) -> Iterator[Client]:
     """A client, and a spinner if the daemon takes a while. Print nothing inside the block."""
     done = threading.Event()
-    spinner = threading.Thread(target=_spin, args=[done], daemon=True)
+    spinner = threading.Thread(target=_spin, args=[done, why_slow], daemon=True)
     if sys.stderr.isatty():
         spinner.start()
     try:
@@ -65,13 +66,13 @@ def connected() -> Iterator[Client]:
             spinner.join()
 
 
-def _spin(done: threading.Event) -> None:
+def _spin(done: threading.Event, why_slow: str) -> None:
     if done.wait(_SILENCE_SECONDS):
         return
     turns = 0
     while not done.is_set():
         slow = turns * _TURN_SECONDS > _LONG_SECONDS
-        why = " (the first run compiles its search code, once)" * slow
+        why = f" ({why_slow})" * slow
         print(
             f"\r{_SPINNER[turns % len(_SPINNER)]} Working{why}", end="", file=sys.stderr, flush=True
         )
