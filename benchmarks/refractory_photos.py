@@ -51,12 +51,12 @@ class Recipe(NamedTuple):
     place: int
 
 
-def composed(data: Path, half: int) -> tuple[list[Pixels], list[Recipe]]:
+def composed(data: Path, half: int, draw: int = 0) -> tuple[list[Pixels], list[Recipe]]:
     """Each scene with two objects, in two colours, in two places, in `VIEWS` views.
 
-    Halves 0 and 1 share no scene and no object.
+    Halves 0 and 1 share no scene and no object. Each draw takes other ones from its half.
     """
-    random = np.random.default_rng(half)
+    random = np.random.default_rng(half + 2 * draw)
     photos = split_photos(data, held_out=True)
     scenes = [photo.path for photo in photos if photo.theme in NATURAL_SCENES][half::2]
     things = cut_outs(photos, MADE_THINGS)[half::2]

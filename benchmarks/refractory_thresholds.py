@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from huemap_core.features import compute_features
 from huemap_core.features.regions import REGION_FEATURES
@@ -14,23 +15,34 @@ from refractory_photos import as_preview, composed, precision_recall_f, right_an
 
 STATES = np.arange(0.7, 0.92, 0.005)
 FEATURES = np.arange(0.06, 0.41, 0.01)
+PAIRS = list(itertools.product(STATES.tolist(), FEATURES.tolist()))
+# On the 30 scenes of one draw, the best pair is largely chance.
+DRAWS = 5
 
 
-def main(data: Path) -> None:
-    pictures, recipes = composed(data, half=0)
+def scores_of(data: Path, draw: int) -> dict[str, NDArray[np.float64]]:
+    """For each request, F at each pair of thresholds."""
+    pictures, recipes = composed(data, 0, draw)
     columns = compute_features([as_preview(each) for each in pictures], REGION_FEATURES)
     count = len(pictures)
     candidates = Candidates(columns, np.ones(count, np.bool_), np.arange(count, dtype=np.uint64))
     keys = [{name: column[row] for name, column in columns.items()} for row in range(count)]
+    scores = {}
     for request in REQUESTS:
         found = [neuron_drives(candidates, request, [key], [], None) for key in keys]
         drives, largest = np.array(found).swapaxes(0, 1)
         np.fill_diagonal(drives, 0)
         right = right_answers(recipes, request)
-        f, state, feature = max(
-            (precision_recall_f((drives > state) & (largest < feature), right)[2], state, feature)
-            for state, feature in itertools.product(STATES.tolist(), FEATURES.tolist())
-        )
+        fired = ((drives > state) & (largest < feature) for state, feature in PAIRS)
+        scores[request] = np.array([precision_recall_f(each, right)[2] for each in fired])
+    return scores
+
+
+def main(data: Path) -> None:
+    draws = [scores_of(data, draw) for draw in range(DRAWS)]
+    for request in REQUESTS:
+        means = np.mean([scores[request] for scores in draws], axis=0)
+        f, (state, feature) = max(zip(means, PAIRS, strict=True))
         print(f'"{request}": Thresholds({state:.3f}, {feature:.2f}),  # F = {f:.3f}')
 
 

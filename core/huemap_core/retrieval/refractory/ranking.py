@@ -30,7 +30,7 @@ REQUESTS = tuple(_NUMBERS)
 THRESHOLDS = {
     "layout": Thresholds(0.770, 0.40),
     "scenery": Thresholds(0.770, 0.40),
-    "objects": Thresholds(0.785, 0.40),
+    "objects": Thresholds(0.790, 0.40),
 }
 MODULES = 1024
 KEYWORD_WEIGHT = 0.2  # unrelated keywords then differ about as much as unrelated blocks
