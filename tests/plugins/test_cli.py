@@ -116,6 +116,7 @@ def test_a_terminal_is_told_of_progress_and_of_an_unfinished_index(home):
     home.run("resume")
     shown = at_terminal(home, "wait")
     assert "Searchable" in shown and "left" in shown and "40 photos, up to date." in shown
+    assert "now: " in shown
 
 
 def test_a_hex_colour_that_the_shell_dropped_is_explained(library):
