@@ -11,11 +11,14 @@ from huemap_daemon.library import Library
 from huemap_daemon.scanning.roots import Roots
 from huemap_daemon.userdata.binding import Binder
 from huemap_daemon.userdata.store import UserDataError
+from huemap_protocol import HuemapError
 
 # A move can arrive as a deletion and a later creation.
 GRACE_SECONDS = 4.0
 # A folder that never comes to rest must not keep deleted photos for ever.
 LONGEST_GRACE_SECONDS = 600.0
+SCAN_AWAITED_SECONDS = 20.0
+_GLANCE_SECONDS = 0.01
 
 
 class Housekeeper:
@@ -61,10 +64,17 @@ class Housekeeper:
                 self._library.tidy()
             self._rescanned = False
 
-    def follow_photos(self) -> None:
-        if not self._roots.scanning:
-            with self._lock:
-                self._binder.follow()
+    def follow_photos(self, *, after_scan: bool = False) -> None:
+        """Bring the user's data to where its photos are, which a scan under way leaves open."""
+        deadline = time.monotonic() + SCAN_AWAITED_SECONDS
+        while self._roots.scanning:
+            if not after_scan:
+                return
+            if time.monotonic() > deadline:
+                raise HuemapError("unfinished", "a scan is under way; try after `huemap wait`")
+            time.sleep(_GLANCE_SECONDS)
+        with self._lock:
+            self._binder.follow()
 
     def _note_change(self) -> None:
         self._changed_at, self._untidy = time.monotonic(), True

@@ -10,7 +10,7 @@ from typing import Any
 from huemap_daemon.catalog import work
 from huemap_daemon.database import Database
 from huemap_daemon.library import Library
-from huemap_daemon.stages import PIXELS, Stage
+from huemap_daemon.stages import PIXELS, SIDECARS, Stage
 from huemap_daemon.workers.jobs import Failure
 from huemap_daemon.workers.pool import Pool
 from huemap_protocol import HuemapError
@@ -78,7 +78,7 @@ class Indexer:
             with self._library.edit() as db:
                 for task, outcome in outcomes:
                     stage.store(db, task, outcome)
-                if stage.kind == PIXELS.kind:
+                if stage.kind in (PIXELS.kind, SIDECARS.kind):
                     self._note_stall(db, *outcomes[-1])
         finally:
             with self._wake:

@@ -46,15 +46,11 @@ class Services:
         self.indexer = Indexer(library, stages(library, self.finder), self._background, workers)
         self.roots = Roots(config_file, library, self.indexer.hurry)
         library.on_tidy(self.finder.refile_if_due)
-        self.binder = Binder(library, Store(places.data), self._is_away)
+        self.binder = Binder(library, Store(places.data))
         self.housekeeper = Housekeeper(library, self.roots, self.indexer, self.binder)
         self.maps = Cartographer(library, places.cache / "maps")
         threading.Thread(target=self._do_chores, name="chores", daemon=True).start()
         threading.Thread(target=retrieval.warm_up, name="warm-up", daemon=True).start()
-
-    def _is_away(self, path: bytes) -> bool:
-        keeper = self.roots.keeper_of(path)
-        return keeper is not None and keeper.offline
 
     def _do_chores(self) -> None:
         while True:

@@ -1,6 +1,5 @@
 """The stages of indexing, cheapest first: where each finds its work, and what it stores."""
 
-import logging
 import sys
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -16,9 +15,7 @@ from huemap_daemon.layouts import COPIES, KEYPOINTS, SUBJECT, WORKING_STAGES
 from huemap_daemon.library import Library
 from huemap_daemon.workers import tasks
 from huemap_daemon.workers.jobs import Failure, Job
-from huemap_protocol import HuemapError
-
-log = logging.getLogger(__name__)
+from huemap_daemon.workers.pool import give_up_or_wait
 
 
 class Stage(NamedTuple):
@@ -41,10 +38,7 @@ def _store_sight(db: Database, task: tasks.PhotoTask, outcome: tasks.Sight | Fai
 
 def _store_features(stage: str, db: Database, task: tasks.PreviewTask, outcome: object) -> None:
     if isinstance(outcome, Failure):
-        if not outcome.lasting:
-            # Not this picture's fault, so it stays in the backlog, and `status` gives the reason.
-            raise HuemapError("internal", f"the {stage} stage cannot go on: {outcome.reason}")
-        log.error("the %s stage failed on a picture: %s", stage, outcome.reason)
+        give_up_or_wait(stage, outcome)
     pictures.record_features(db, stage, task, outcome if isinstance(outcome, bytes) else None)
 
 
@@ -69,6 +63,13 @@ def _from_previews(stage: str) -> Stage:
     )
 
 
+SIDECARS = Stage(
+    "sidecar",
+    work.sidecar_tasks,
+    64,
+    partial(Job, tasks.sidecar_keywords, list),
+    work.record_sidecars,
+)
 PIXELS = _reading(State.GLIMPSED, tasks.pixels, 16)
 
 
@@ -76,13 +77,7 @@ def stages(library: Library, finder: Finder) -> list[Stage]:
     order = [
         _reading(State.NEW, tasks.glimpse, 64),
         _reading(State.UNSEEN, tasks.pixels, 32),
-        Stage(
-            "sidecar",
-            work.sidecar_tasks,
-            64,
-            partial(Job, tasks.sidecar_keywords, list),
-            work.record_sidecars,
-        ),
+        SIDECARS,
         PIXELS,
     ]
     for stage in WORKING_STAGES:

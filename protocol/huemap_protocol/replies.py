@@ -98,7 +98,7 @@ class Extras(Struct):
     matches: list[Match]
     complete: bool
     # If set, there may be more: ask again with it.
-    resume: str | None
+    resume: tuple[str, int] | None
 
 
 class Swatch(Struct):

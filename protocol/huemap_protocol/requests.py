@@ -121,7 +121,7 @@ class Extras(Request[replies.Extras]):
 
     scope: Scope = field(default_factory=Scope)
     keep_in: str | None = None
-    resume: str | None = None
+    resume: tuple[str, Count] | None = None
 
 
 class Dismiss(Request[replies.Done]):

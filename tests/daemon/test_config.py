@@ -69,3 +69,14 @@ def test_an_edit_of_the_config_is_acted_on(home, client):
     eventually(lambda: client.status().photos == 1)
     home.configure(f'roots = ["{home.photos}"]\nignore = ["exports"]')
     eventually(lambda: client.status().photos == 0)
+
+
+def test_a_config_that_goes_missing_forgets_no_root(home, client, tmp_path):
+    save(scene(1), home.photos / "a.jpg")
+    client.index(home.photos)
+    home.places.config_file.unlink()
+    client.stop()
+    assert client.wait().photos == 1
+    (tmp_path / "more").mkdir()
+    assert client.index(tmp_path / "more").photos == 1
+    assert str(home.photos) in home.places.config_file.read_text()

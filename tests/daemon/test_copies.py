@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from harness import detailed, eventually, paths, save, scene
 from huemap_protocol import requests, scope_of, uri_of
@@ -98,6 +98,36 @@ def test_no_extra_without_its_keeper_on_the_disk_right_now(home, client, tmp_pat
     client.wait()
     assert paths(client.extras()) == []
     assert [(match.path, match.offline) for match in client.copies(copy)] == [(original, True)]
+
+
+@pytest.mark.parametrize("hanger", ["caption", "position", "rating", "edits", "link", "keeper"])
+def test_a_copy_that_something_hangs_on_stays(home, client, tmp_path, hanger):
+    exif, copy = Image.Exif(), home.photos / "sent.jpg"
+    if hanger == "caption":
+        exif[ExifTags.Base.ImageDescription] = "Grandmother"
+    if hanger == "position":
+        exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (41.0, 53.0, 0.0)
+    xmp = b'<x xmlns:xmp="x" xmp:Rating="5" />' if hanger == "rating" else None
+    save(detailed(0).resize((600, 450), Image.LANCZOS), copy, exif=exif, xmp=xmp)
+    original = Path(save(detailed(0), home.photos / "original.jpg", quality=95))
+    if hanger == "edits":
+        Path(f"{copy}.pp3").touch()
+    if hanger == "link":
+        (home.photos / "link.jpg").symlink_to(copy)
+    if hanger == "keeper":
+        original.symlink_to(original.rename(tmp_path / "elsewhere.jpg"))
+    client.index(home.photos)
+    assert len(client.duplicates()) == 1
+    assert paths(client.extras()) == []
+
+
+def test_extras_go_on_from_the_middle_of_a_group(home, client):
+    files = [save(scene(1), home.photos / f"{number}.jpg") for number in range(5)]
+    client.index(home.photos)
+    rest = client.ask(requests.Extras(resume=(uri_of(files[0]), 3))).matches
+    assert [(match.path, match.keeper) for match in rest] == [
+        (file, files[0]) for file in files[3:]
+    ]
 
 
 def test_what_only_seems_to_be_a_copy(home, client):

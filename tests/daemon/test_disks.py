@@ -134,6 +134,32 @@ def test_another_disk_is_not_mistaken_for_the_root(home, client, namespace):
     ]
 
 
+def test_cards_that_take_turns_keep_their_own_keywords(home, client, namespace):
+    namespace.run("mkdir photos/card && mount --bind disk photos/card")
+    namespace.start_daemon()
+    client.index(home.photos)
+    client.tag("first", home.photos / "card" / "a.jpg")
+    namespace.run("umount photos/card && touch other/a.jpg && mount --bind other photos/card")
+    client.wait()
+    client.tag("second", home.photos / "card" / "a.jpg")
+    client.untag("first", home.photos / "card" / "a.jpg")
+    assert [[match.offline for match in client.search(w)] for w in ("first", "second")] == [
+        [True],
+        [False],
+    ]
+
+
+def test_the_place_that_a_disk_has_left_can_be_added_anew(home, client, namespace):
+    namespace.run("mount --bind disk photos")
+    namespace.start_daemon()
+    client.index(home.photos)
+    namespace.run("umount photos && mkdir photos1 && mount --bind disk photos1")
+    client.wait()
+    namespace.run("mount --bind other photos")
+    status = client.index(home.photos)
+    assert (status.photos, status.offline, len(status.roots)) == (2, 0, 2)
+
+
 def test_a_disk_that_is_away_while_the_cache_is_lost_is_indexed_on_its_return(
     home, client, namespace
 ):

@@ -167,3 +167,44 @@ def test_keywords_count_in_a_search_by_scenery(home, client):
     client.tag("Places/Rome", [query, second])
     client.tag("cat", first)
     assert paths(client.similar(query, by="scenery")) == [second, first]
+
+
+def test_keywords_stay_off_a_backup_of_their_photo(home, client, tmp_path):
+    photo = save(scene(1), home.photos / "trip" / "a" / "x.jpg")
+    for backup in (home.photos / "trip" / "b", tmp_path / "backup"):
+        shutil.copytree(Path(photo).parent, backup)
+    client.index(home.photos, tmp_path / "backup")
+    client.tag("mine", photo)
+    client.remove(home.photos)
+    client.stop()
+    shutil.rmtree(home.places.cache)
+    client.wait()
+    client.index(home.photos)
+    assert (words(client, photo), words(client, tmp_path / "backup" / "x.jpg")) == (["mine"], [])
+    renamed = (home.photos / "trip").rename(home.photos / "Italy")
+    client.wait()
+    assert [words(client, renamed / twin / "x.jpg") for twin in "ab"] == [["mine"], []]
+
+
+def test_keywords_follow_a_file_that_is_given_tags_and_renamed_at_once(home, client):
+    photo = save(scene(1), home.photos / "a.jpg")
+    client.index(home.photos)
+    client.tag("mine", photo)
+    client.stop()
+    os.remove(photo)
+    renamed = save(scene(1), home.photos / "2024-06-30.jpg", xmp=xmp("theirs"))
+    client.wait()
+    assert words(client, renamed) == ["mine", "theirs"]
+
+
+def test_keywords_follow_a_swap_of_files_with_one_time(home, client):
+    first, second = (save(scene(seed), home.photos / f"{seed}.jpg") for seed in (1, 2))
+    for photo in (first, second):
+        os.utime(photo, (0, 1e9))
+    client.index(home.photos)
+    client.tag("one", first)
+    client.stop()
+    for source, target in ((first, f"{first}~"), (second, first), (f"{first}~", second)):
+        os.rename(source, target)
+    client.wait()
+    assert (words(client, first), words(client, second)) == ([], ["one"])

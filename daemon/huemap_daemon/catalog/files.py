@@ -146,7 +146,7 @@ def any_vanished(db: Database) -> bool:
     return db.execute("SELECT 1 FROM photos WHERE folder IS NULL").fetchone() is not None
 
 
-def has_vanished(db: Database, fingerprint: bytes) -> bool:
+def has_vanished(db: Database, fingerprint: bytes | None) -> bool:
     query = "SELECT 1 FROM photos WHERE fingerprint = ? AND +folder IS NULL"
     return db.execute(query, [fingerprint]).fetchone() is not None
 

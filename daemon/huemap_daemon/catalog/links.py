@@ -20,7 +20,6 @@ class Merits(NamedTuple):
 
     facts: Facts
     has_date: bool
-    has_sidecar: bool
     has_raw: bool
     keywords: frozenset[str]
 
@@ -68,7 +67,7 @@ def everything(db: Database) -> dict[tuple[bytes, bytes], Relation]:
 
 def merits(db: Database, photos: Iterable[int]) -> dict[int, Merits]:
     rows = db.execute(
-        f"""SELECT id, format, quality, from_camera, taken NOT NULL, sidecars != x'',
+        f"""SELECT id, format, quality, from_camera, taken NOT NULL,
             EXISTS (SELECT 1 FROM photos AS negative WHERE negative.partner = photos.id),
             (SELECT group_concat(keyword, ' ') FROM photo_keywords WHERE photo = photos.id)
         FROM photos WHERE id IN {LISTED} AND format NOT NULL""",
@@ -78,9 +77,8 @@ def merits(db: Database, photos: Iterable[int]) -> dict[int, Merits]:
         photo: Merits(
             Facts(kind, quality, bool(camera)),
             dated,
-            sidecar,
             raw,
             frozenset((words or "").split()),
         )
-        for photo, kind, quality, camera, dated, sidecar, raw, words in rows
+        for photo, kind, quality, camera, dated, raw, words in rows
     }

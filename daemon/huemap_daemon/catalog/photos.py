@@ -59,9 +59,13 @@ def _select(db: Database, where: str, values: Sequence[object]) -> list[Photo]:
     return list(map(Photo._make, rows))
 
 
+def all_at(db: Database, path: bytes) -> list[Photo]:
+    """Disks that take turns at a mount point can each have one; the present one is first."""
+    return _select(db, "path = ? AND name = ? ORDER BY online DESC", paths.split(path))
+
+
 def at(db: Database, path: bytes) -> Photo | None:
-    found = _select(db, "path = ? AND name = ? ORDER BY online DESC", paths.split(path))
-    return found[0] if found else None
+    return next(iter(all_at(db, path)), None)
 
 
 def with_ids(db: Database, ids: Iterable[int]) -> list[Photo]:
@@ -78,6 +82,10 @@ def raws_of(db: Database, photos: Iterable[int]) -> list[Photo]:
 
 def with_fingerprint(db: Database, fingerprint: bytes) -> list[Photo]:
     return _select(db, "fingerprint = ?", [fingerprint])
+
+
+def with_picture_hash(db: Database, digest: bytes | None) -> list[Photo]:
+    return _select(db, "picture = (SELECT id FROM pictures WHERE hash = ?)", [digest])
 
 
 def with_copies(db: Database) -> list[Photo]:
@@ -107,18 +115,18 @@ def pictures_within(db: Database, wanted: Filter) -> str:
     return str(numbers or "")
 
 
-def take_unbound(db: Database, limit: int) -> list[tuple[bytes | None, bytes | None]]:
-    """The path and fingerprint of photos that have come, gone or changed since the last call."""
+def take_unbound(db: Database, limit: int) -> list[tuple[bytes | None, ...]]:
+    """The path, fingerprint and picture hash of photos that came, went or changed."""
     taken = db.execute(
         "DELETE FROM unbound WHERE rowid IN (SELECT rowid FROM unbound LIMIT ?) RETURNING photo",
         [limit],
     ).fetchall()
     rows = db.execute(
-        f"""SELECT path, name, fingerprint FROM photos LEFT JOIN folders ON folders.id = folder
-        WHERE photos.id IN {LISTED}""",
+        f"""SELECT path, name, fingerprint, hash FROM photos LEFT JOIN folders ON folders.id = folder
+        LEFT JOIN pictures ON pictures.id = picture WHERE photos.id IN {LISTED}""",
         [listed(photo for (photo,) in taken)],
     )
-    return [(folder and folder + name, fingerprint) for folder, name, fingerprint in rows]
+    return [(folder and folder + name, *content) for folder, name, *content in rows]
 
 
 def any_unbound(db: Database) -> bool:

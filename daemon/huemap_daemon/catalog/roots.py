@@ -27,6 +27,10 @@ def drop(db: Database, named: bytes) -> None:
     db.execute("DELETE FROM roots WHERE named = ?", [named])
 
 
+def rename_to_path(db: Database, named: bytes) -> None:
+    db.execute("UPDATE OR REPLACE roots SET named = path WHERE named = ?", [named])
+
+
 def move(db: Database, path: bytes, new_path: bytes) -> None:
     db.execute("UPDATE roots SET path = ? WHERE path = ?", [new_path, path])
 

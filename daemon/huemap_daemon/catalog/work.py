@@ -101,6 +101,11 @@ def postpone_volume(db: Database, volume: str, reason: str) -> None:
         WHERE {PENDING} AND folder IN (SELECT id FROM folders WHERE volume = ?)""",
         [reason, volume],
     )
+    db.execute(
+        """UPDATE photos SET sidecars = ?, sidecars_due = 0
+        WHERE sidecars_due AND folder IN (SELECT id FROM folders WHERE volume = ?)""",
+        [sidecars.UNKNOWN, volume],
+    )
 
 
 def sidecar_tasks(db: Database, limit: int, busy: Collection[int]) -> list[SidecarTask]:

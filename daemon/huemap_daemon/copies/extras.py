@@ -12,10 +12,10 @@ from huemap_daemon.workers.pool import Pool
 KEEPERS_TRIED = 3
 
 
-def extras_of(
-    group: Group, wanted: Filter, keep_in: bytes | None, workers: Pool
-) -> Iterator[tuple[Member, Member]]:
-    """Each file that can go, with its keeper, which is never one that can go."""
+def verdicts_on(
+    group: Group, skip: int, wanted: Filter, keep_in: bytes | None, workers: Pool
+) -> Iterator[tuple[Member, Member | None]]:
+    """From number `skip` on, each file that might go, with its keeper if it can."""
 
     def may_keep(member: Member) -> bool:
         return member.photo.folder.startswith(keep_in or b"")
@@ -27,23 +27,28 @@ def extras_of(
 
     present = [member for member in group.members if member.photo.online]
     keepers = [member for member in present if may_keep(member) and not may_go(member)]
-    for member in filter(may_go, present):
+    candidates = list(filter(may_go, present))
+    if skip and not keepers:
+        # The first had nothing to go by, so it stayed. Of the others that were skipped, who knows.
+        keepers = list(filter(may_keep, candidates[:1]))
+    for member in candidates[skip:]:
         likely = [keeper for keeper in keepers if _could_replace(keeper, member)]
         likely.sort(key=lambda keeper: keeper.photo.fingerprint != member.photo.fingerprint)
-        for keeper in likely[:KEEPERS_TRIED]:
-            job: Job[tuple[bytes, bytes], bool]
-            job = Job(comparing.can_go, list, [(member.photo.path, keeper.photo.path)])
-            if workers.run(job)[0][1] is True:
-                yield member, keeper
-                break
-        else:
-            keepers += [member] if may_keep(member) else []
+        keeper = next((k for k in likely[:KEEPERS_TRIED] if _can_go(member, k, workers)), None)
+        if keeper is None and may_keep(member):
+            keepers.append(member)
+        yield member, keeper
+
+
+def _can_go(member: Member, keeper: Member, workers: Pool) -> bool:
+    job: Job[tuple[bytes, bytes], bool]
+    job = Job(comparing.can_go, list, [(member.photo.path, keeper.photo.path)])
+    return workers.run(job)[0][1] is True
 
 
 def _is_bare(member: Member) -> bool:
-    """Nothing hangs on it: no link, no sidecar with its edits, no other half of its shot."""
-    merits = member.merits
-    return not (member.has_links or merits.has_sidecar or merits.has_raw or member.photo.partner)
+    """Nothing hangs on it: no link, and no other half of its shot."""
+    return not (member.has_links or member.merits.has_raw or member.photo.partner)
 
 
 def _could_replace(keeper: Member, member: Member) -> bool:

@@ -1,7 +1,7 @@
 """The library's groups of copies, from the stored links and the user's dismissals."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 from typing import NamedTuple
 
@@ -32,7 +32,6 @@ class Group(NamedTuple):
 
 def current_groups(services: Services, snapshot: Snapshot) -> list[Group]:
     """In order of their best file's path."""
-    services.housekeeper.follow_photos()
     return snapshot.remember("groups", partial(_gather, services, snapshot))
 
 
@@ -50,7 +49,9 @@ def _gather(services: Services, snapshot: Snapshot) -> list[Group]:
         pairs = links.everything(db)
     # Grouping tells pictures apart, not files of one content.
     cast_out = {b.id for a, b in dismissed if a.fingerprint == b.fingerprint}
-    files, linked = _one_path_a_file([photo for photo in found if photo.id not in cast_out])
+    paths_to = _paths_to_files(services, found)
+    files = [same[0] for same in paths_to if cast_out.isdisjoint(photo.id for photo in same)]
+    linked = {same[0].id for same in paths_to if len(same) > 1}
     # A RAW is no copy of the JPEG that is shown for it, though another RAW may be a copy of it.
     negatives = {photo.picture for photo in found if photo.partner}
     by_file = {
@@ -89,24 +90,24 @@ def _content(photo: Photo) -> bytes:
     return (photo.fingerprint or b"") + photo.hash
 
 
-def _one_path_a_file(found: list[Photo]) -> tuple[list[Photo], set[int]]:
-    """Links to one file are not duplicates. Also returns the photos that stand for several."""
-    lookalikes = defaultdict(list)
-    for photo in found:
-        lookalikes[_content(photo), photo.mtime].append(photo)
+def _paths_to_files(services: Services, found: list[Photo]) -> list[list[Photo]]:
+    """Links to one file are not duplicates. Each file's own path comes first."""
+    hung = tuple(keeper.root for keeper in services.roots.keepers if keeper.stuck)
+    lookalikes = Counter(map(_content, found))
     paths_to: dict[object, list[Photo]] = defaultdict(list)
-    for alike in lookalikes.values():
-        for photo in alike:
-            paths_to[_inode(photo) if len(alike) > 1 else photo.id].append(photo)
-    several = [same for same in paths_to.values() if len(same) > 1]
-    for same in several:
-        same.sort(key=lambda photo: (os.path.islink(photo.path), photo.path))
-    return [same[0] for same in paths_to.values()], {same[0].id for same in several}
+    for photo in found:
+        askable = photo.online and not photo.path.startswith(hung)
+        inode = _inode(photo.path) if askable and lookalikes[_content(photo)] > 1 else None
+        paths_to[inode or photo.id].append(photo)
+    for same in paths_to.values():
+        if len(same) > 1:
+            same.sort(key=lambda photo: (os.path.islink(photo.path), photo.path))
+    return list(paths_to.values())
 
 
-def _inode(photo: Photo) -> object:
+def _inode(path: bytes) -> tuple[int, int] | None:
     try:
-        found = os.stat(photo.path) if photo.online else None
+        found = os.stat(path)
     except OSError:
-        found = None
-    return (found.st_dev, found.st_ino) if found else photo.id
+        return None
+    return found.st_dev, found.st_ino

@@ -6,11 +6,12 @@ from huemap_core.retrieval.copies import Probe, Relation
 from huemap_daemon.catalog import links
 from huemap_daemon.copies.finder import Finder
 from huemap_daemon.database import Database
-from huemap_daemon.layouts import KEYPOINTS
+from huemap_daemon.layouts import COPIES, KEYPOINTS
 from huemap_daemon.library import Library
 from huemap_daemon.workers import comparing
 from huemap_daemon.workers.comparing import LinkTask
 from huemap_daemon.workers.jobs import Failure, Job
+from huemap_daemon.workers.pool import give_up_or_wait
 
 # A picture with more copies than this joins them through each other.
 CANDIDATES = 8
@@ -39,4 +40,6 @@ def job(library: Library, finder: Finder, batch: Sequence[links.Unlinked]) -> Jo
 
 
 def store(db: Database, task: LinkTask, outcome: Links | Failure) -> None:
+    if isinstance(outcome, Failure):
+        give_up_or_wait(COPIES, outcome)
     links.record(db, task.id, {} if isinstance(outcome, Failure) else outcome)

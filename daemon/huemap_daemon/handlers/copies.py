@@ -10,7 +10,7 @@ from huemap_core import imaging
 from huemap_core.retrieval.copies import Probe, Relation
 from huemap_daemon.catalog import links, pictures
 from huemap_daemon.catalog.photos import Photo
-from huemap_daemon.copies.extras import extras_of
+from huemap_daemon.copies.extras import verdicts_on
 from huemap_daemon.copies.groups import Member, current_groups
 from huemap_daemon.handlers import examples
 from huemap_daemon.handlers.examples import Example
@@ -19,6 +19,7 @@ from huemap_daemon.index.snapshot import find_rows
 from huemap_daemon.layouts import COPIES, KEYPOINTS
 from huemap_daemon.services import Services
 from huemap_daemon.userdata import store
+from huemap_daemon.userdata.whereabouts import identity_of
 from huemap_daemon.workers.comparing import relations
 from huemap_protocol import HuemapError, Match, Matches, limits, path_of, replies, requests, uri_of
 
@@ -62,6 +63,7 @@ def copies(services: Services, request: requests.Copies) -> Matches:
 
 def duplicates(services: Services, request: requests.Duplicates) -> replies.Groups:
     require_folders(services)
+    services.housekeeper.follow_photos()
     selection = Selection(services, request.scope)
     groups = [
         group
@@ -77,21 +79,28 @@ def duplicates(services: Services, request: requests.Duplicates) -> replies.Grou
 
 def extras(services: Services, request: requests.Extras) -> replies.Extras:
     require_folders(services)
+    # A keyword or a dismissal that is still at a file's old path would not protect it.
+    services.housekeeper.follow_photos(after_scan=True)
     selection = Selection(services, request.scope)
     keep_in = selection.folder(request.keep_in) if request.keep_in else None
-    done = os.fsencode(path_of(request.resume)) if request.resume else b""
+    done = (
+        (os.fsencode(path_of(request.resume[0])), request.resume[1]) if request.resume else (b"", 0)
+    )
     found, deadline = [], time.monotonic() + EXTRAS_SECONDS
     for group in current_groups(services, selection.snapshot):
-        if (best := group.members[0].photo.path) <= done:
+        if (best := group.members[0].photo.path) < done[0]:
             continue
-        for extra, keeper in extras_of(group, selection.filter, keep_in, services.foreground):
-            identical = extra.photo.fingerprint == keeper.photo.fingerprint
-            match = _match_of(
-                selection, extra._replace(kind="identical" if identical else "reduced")
-            )
-            found.append(replace(match, keeper_uri=uri_of(keeper.photo.path)))
-        if time.monotonic() > deadline:
-            return replies.Extras(found, selection.complete(COPIES), uri_of(best))
+        skip = done[1] if best == done[0] else 0
+        verdicts = verdicts_on(group, skip, selection.filter, keep_in, services.foreground)
+        for examined, (member, keeper) in enumerate(verdicts, skip + 1):
+            if keeper:
+                identical = member.photo.fingerprint == keeper.photo.fingerprint
+                match = _match_of(
+                    selection, member._replace(kind="identical" if identical else "reduced")
+                )
+                found.append(replace(match, keeper_uri=uri_of(keeper.photo.path)))
+            if time.monotonic() > deadline:
+                return replies.Extras(found, selection.complete(COPIES), (uri_of(best), examined))
     return replies.Extras(found, selection.complete(COPIES), None)
 
 
@@ -101,9 +110,9 @@ def dismiss(services: Services, request: requests.Dismiss) -> replies.Done:
     if first is None or second is None or first.id == second.id:
         raise HuemapError("bad-request", "only two photos of the library can be told apart")
     services.housekeeper.follow_photos()
-    with services.binder.change() as (own, _):
-        bound = [store.binding_at(own, p.path, p.fingerprint, p.mtime) for p in (first, second)]
-        store.set_dismissed(own, bound[0], bound[1], not request.undo)
+    with services.binder.change([first.path, second.path]) as change:
+        bound = change.bind(identity_of(first)), change.bind(identity_of(second))
+        store.set_dismissed(change.own, *bound, not request.undo)
     return replies.Done()
 
 

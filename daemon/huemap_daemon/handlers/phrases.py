@@ -85,6 +85,10 @@ class Phrase:
         }
         if near:
             message += f" Keywords like it: {', '.join(near)}"
+        elif len(text) > 2 and message.startswith("unknown"):
+            message += (
+                " (No photo has it as a keyword; `huemap subject enable` finds things by name.)"
+            )
         return HuemapError("unknown-words", message)
 
     def _words_but(self, places: list[int]) -> list[str]:

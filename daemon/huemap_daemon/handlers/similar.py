@@ -114,7 +114,7 @@ def _way_of(request: requests.Similar) -> _Way:
     if by not in _WAYS:
         raise HuemapError("bad-request", f"cannot compare by {by!r}, only by {', '.join(_WAYS)}")
     if request.strict and by not in REQUESTS:
-        raise HuemapError("bad-request", f"only a search by {', '.join(REQUESTS)} can be strict")
+        raise HuemapError("bad-request", f"only a search by {' or '.join(REQUESTS)} can be strict")
     if by == "subject" and SUBJECT not in FEATURE_STAGES:
         raise HuemapError("not-found", subject.why_unusable() or "")
     return _Way(SUBJECT, _blended) if not request.by and SUBJECT in WORKING_STAGES else _WAYS[by]

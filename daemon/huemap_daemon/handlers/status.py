@@ -30,6 +30,7 @@ def status(services: Services, _: requests.Status) -> replies.Status:
             )
             for keeper, scanning in keepers.items()
         ]
+    faults = [library.problem, services.indexer.problem, *(keeper.fault for keeper in keepers)]
     pending = max(work.stages.values())
     searchable = published and not work.unsearchable and not any(keepers.values())
     indexed = searchable and not pending
@@ -47,7 +48,7 @@ def status(services: Services, _: requests.Status) -> replies.Status:
         searchable=searchable,
         complete=indexed and services.maps.up_to_date,
         paused=services.indexer.paused,
-        problem=library.problem or services.indexer.problem,
+        problem=next(filter(None, faults), None),
         warnings=[
             problem
             for problem in (services.binder.problem, subject.MODEL and subject.why_unusable())

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from typing import NamedTuple
+from collections import defaultdict
 
 from huemap_daemon import paths
 from huemap_daemon.catalog import keywords, photos
@@ -11,13 +11,9 @@ from huemap_daemon.handlers.examples import unreachable
 from huemap_daemon.scanning.names import is_picture
 from huemap_daemon.services import Services
 from huemap_daemon.userdata import store
+from huemap_daemon.userdata.store import Identity
+from huemap_daemon.userdata.whereabouts import identity_of
 from huemap_protocol import HuemapError, limits, replies, requests
-
-
-class _Target(NamedTuple):
-    path: bytes
-    fingerprint: bytes | None
-    mtime: int
 
 
 def tag(services: Services, request: requests.Tag) -> replies.Done:
@@ -27,30 +23,33 @@ def tag(services: Services, request: requests.Tag) -> replies.Done:
         if words
     }
     services.housekeeper.follow_photos()
-    with services.binder.change() as (own, touched):
+    with services.binder.change({target.path for target in wanted}) as change:
         for target, words in wanted.items():
-            had = {word.casefold() for word in store.keywords_at(own, target.path)}
+            had = {
+                w.casefold() for w in store.keywords_of(change.own, change.bindings_at(target.path))
+            }
             if new := [word for word in words if word.casefold() not in had]:
-                store.add_keywords(own, store.binding_at(own, *target), new)
-                touched.add(target.path)
+                store.add_keywords(change.own, change.bind(target), new)
     return replies.Done()
 
 
 def untag(services: Services, request: requests.Untag) -> replies.Done:
-    unwanted = {
-        paths.file_at(uri): {_cleaned(word).casefold() for word in words}
-        for uri, words in request.keywords.items()
-    }
-    for path, words in unwanted.items():
-        _require_removable(services, _target(services, path).path, words)
-    services.housekeeper.follow_photos()
-    with services.binder.change() as (own, touched):
+    services.housekeeper.follow_photos(after_scan=True)
+    unwanted: dict[bytes, set[str]] = defaultdict(set)
+    for uri, given in request.keywords.items():
+        path, words = (
+            _target(services, paths.file_at(uri)).path,
+            {_cleaned(w).casefold() for w in given},
+        )
+        _require_removable(services, path, words)
+        # A RAW's keywords show on its JPEG, so that is where the user takes them off.
+        for file in _with_partners(services, path):
+            unwanted[file] |= words
+    with services.binder.change(unwanted) as change:
         for path, words in unwanted.items():
-            # A RAW's keywords show on its JPEG, so that is where the user takes them off.
-            for file in _with_partners(services, path):
-                had = store.keywords_at(own, file)
-                store.remove_keywords(own, file, [word for word in had if word.casefold() in words])
-                touched.add(file)
+            bound = change.bindings_at(path)
+            had = store.keywords_of(change.own, bound)
+            store.remove_keywords(change.own, bound, [w for w in had if w.casefold() in words])
     return replies.Done()
 
 
@@ -72,15 +71,15 @@ def _cleaned(keyword: str) -> str:
     return cleaned
 
 
-def _target(services: Services, path: bytes) -> _Target:
+def _target(services: Services, path: bytes) -> Identity:
     """A file that the scan has not reached yet will do, and so will one on a disk that is away."""
     keeper = services.roots.keeper_of(path)
     with services.library.read() as db:
         photo = photos.at(db, path)
     if photo and not photo.online:
-        return _Target(path, photo.fingerprint, photo.mtime)
+        return identity_of(photo)
     if keeper and keeper.offline:
-        return _Target(path, None, 0)
+        return Identity(path, None, None, 0)
     try:
         size, mtime, _ = stat_of(os.stat(path))
     except OSError as error:
@@ -88,8 +87,9 @@ def _target(services: Services, path: bytes) -> _Target:
     if keeper is None or not is_picture(path) or not os.path.isfile(path):
         cause = "a picture" if keeper else "in a watched folder; `huemap add` adds one"
         raise HuemapError("not-found", f"{paths.shown(path)} is not {cause}")
-    known = photo.fingerprint if photo and (photo.size, photo.mtime) == (size, mtime) else None
-    return _Target(path, known or fingerprint_at(path), mtime)
+    if photo and photo.fingerprint and (photo.size, photo.mtime) == (size, mtime):
+        return identity_of(photo)
+    return Identity(path, fingerprint_at(path), None, mtime)
 
 
 def _with_partners(services: Services, path: bytes) -> list[bytes]:

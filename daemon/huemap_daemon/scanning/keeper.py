@@ -52,6 +52,8 @@ class Keeper:
         self._scanned_at = time.monotonic()
         self._failures: dict[bytes, str] = {}
         self._absence: str | None = None
+        # Why the last attempt at a scan came to nothing.
+        self.fault: str | None = None
         self._pulse = (0.0, time.monotonic())
         thread = threading.Thread(target=self._keep, name="keeper", daemon=True)
         thread.start()
@@ -70,7 +72,7 @@ class Keeper:
     def scanning(self) -> bool:
         with self._wake:
             busy = self._comparing or bool(self._hints)
-        return busy and not self._stuck()
+        return busy and not self.stuck
 
     @property
     def offline(self) -> bool:
@@ -85,14 +87,15 @@ class Keeper:
 
     @property
     def problem(self) -> str | None:
-        if self._stuck():
+        if self.stuck:
             return "its disk does not answer"
         if self._absence or not (failures := self._failures):
             return self._absence
         first, more = min(failures), f" (and {len(failures) - 1} more)" * (len(failures) > 1)
         return f"cannot read {paths.shown(first)}: {failures[first]}{more}"
 
-    def _stuck(self) -> bool:
+    @property
+    def stuck(self) -> bool:
         """A thread that is not blocked uses some processor time, if only to survey its root."""
         with self._wake:
             if self._stopped:
@@ -129,13 +132,17 @@ class Keeper:
         while not self._stopped:
             try:
                 self._attend(self._next_hints())
+                self.fault = None
             except Exception as error:
                 self.rescan()
                 if not isinstance(error, _DisturbedError):
                     log.error(
                         "scanning failed: %s", error, exc_info=not isinstance(error, HuemapError)
                     )
+                    if not isinstance(error, HuemapError):
+                        self.fault = f"cannot scan {paths.shown(self.root)}: {error!r}"
                     time.sleep(SURVEY_SECONDS)
+                time.sleep(SETTLE_SECONDS)
         if self._watch:
             self._watch.stop()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from huemap_daemon import paths
-from huemap_daemon.catalog import examples, folders, photos, roots, work
+from huemap_daemon.catalog import examples, folders, roots, work
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.database import Database
 from huemap_daemon.library import Library
@@ -55,10 +55,18 @@ class Roots:
         for folder in wanted:
             self._check_addable(folder)
         with self._lock:
-            self._file.change_roots(add=wanted, drop=lambda _: False)
+            self._refresh()
+            with self._library.read() as db:
+                known = roots.paths(db)
+            # A root that has followed its disk gives its old name up to what is there now.
+            renamed = [known[name] for name in wanted if known.get(name, name) != name]
+            self._file.change_roots(
+                add=[*self._unwritten(), *renamed, *wanted], drop=lambda _: False
+            )
             # Naming a root again accepts the disk that is there now.
             with self._library.edit() as db:
                 for folder in wanted:
+                    roots.rename_to_path(db, folder)
                     roots.set_anchor(db, folder, roots.Anchor(None, None))
             self._briefs = {root: was for root, was in self._briefs.items() if root not in wanted}
             self._applied = None
@@ -77,17 +85,22 @@ class Roots:
                 if not found:
                     raise HuemapError("not-found", self._why_not_a_root(_resolved(folder)))
                 named |= found
-            self._file.change_roots(add=[], drop=named.__contains__)
+            self._file.change_roots(
+                [n for n in self._unwritten() if n not in named], named.__contains__
+            )
             self._refresh()
         self._library.tidy()
 
     def _refresh(self) -> None:
         self._file.reload()
         config, mounts = self._file.config, self._table.current()
-        if (config, mounts, self._file.problem) == self._applied:
+        if (
+            state := (config, mounts, self._file.problem, self._file.path.exists())
+        ) == self._applied:
             return
         with self._library.edit() as db:
-            if self._file.problem is None:
+            # Only a file that is there and sound can say that a root is to be forgotten.
+            if self._file.problem is None and self._file.path.exists():
                 _mirror(db, config.folders)
                 work.retry_if_limits_changed(db, config.limits)
             follow_volumes(db, mounts)
@@ -107,7 +120,12 @@ class Roots:
             for root, (inner, _) in briefs.items()
         }
         self._briefs = dict(briefs)
-        self._applied = (config, mounts, self._file.problem)
+        self._applied = state
+
+    def _unwritten(self) -> list[bytes]:
+        """The roots that a config which has gone missing must get back."""
+        with self._library.read() as db:
+            return [] if self._file.path.exists() else list(roots.paths(db))
 
     def _check_addable(self, folder: bytes) -> None:
         try:
@@ -153,7 +171,6 @@ def _mirror(db: Database, named: list[bytes]) -> None:
     for dropped in known.keys() - named:
         roots.drop(db, dropped)
         examples.clear(db)
-        photos.set_all_unbound(db, True)
     for folder in dict.fromkeys(named):
         if folder not in known:
             roots.add(db, folder, _resolved(folder))

@@ -1,45 +1,52 @@
 """Keep the user's entries with their photos, and the catalog's copy of the keywords current."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
 
-from huemap_daemon import paths
-from huemap_daemon.catalog import files, keywords, photos, storage
+from huemap_daemon.catalog import keywords, photos, storage
 from huemap_daemon.catalog.photos import Photo
 from huemap_daemon.database import Database
 from huemap_daemon.library import Library
-from huemap_daemon.userdata import store
-from huemap_daemon.userdata.store import Binding, Store
+from huemap_daemon.userdata import store, whereabouts
+from huemap_daemon.userdata.store import Identity, Store
 
 _BATCH = 1000
 _REVISION_FACT = "user revision"
 
 
-class Change(NamedTuple):
-    own: Database
-    # The paths whose keywords the block has changed.
-    touched: set[bytes]
+class Change:
+    """An edit of the user's data."""
+
+    def __init__(self, own: Database, others: Mapping[bytes, set[bytes | None]]) -> None:
+        self.own = own
+        self._others = others
+
+    def bindings_at(self, path: bytes) -> list[int]:
+        """Those of the photo that is there now, and not of another disk's photo at that path."""
+        found = store.bindings(self.own, path)
+        return [b.id for b in found if not b.gone and b.fingerprint not in self._others[path]]
+
+    def bind(self, photo: Identity) -> int:
+        return next(iter(self.bindings_at(photo.path)), None) or store.create(self.own, photo)
 
 
 class Binder:
-    def __init__(self, library: Library, user: Store, is_away: Callable[[bytes], bool]) -> None:
+    def __init__(self, library: Library, user: Store) -> None:
         self._library = library
         self._store = user
-        self._is_away = is_away
 
     @property
     def problem(self) -> str | None:
         return self._store.problem
 
     @contextmanager
-    def change(self) -> Iterator[Change]:
+    def change(self, touched: Collection[bytes]) -> Iterator[Change]:
         """The user's database is committed first: the catalog's copy can always be made again."""
         with self._library.edit() as db:
             self._notice_other_revision(db)
-            touched: set[bytes] = set()
+            others = {path: _other_disks_fingerprints(db, path) for path in touched}
             with self._store.open() as own:
-                yield Change(own, touched)
+                yield Change(own, others)
                 revision = store.revision(own)
             self._copy_keywords(db, touched)
             storage.set_fact(db, _REVISION_FACT, revision)
@@ -63,20 +70,20 @@ class Binder:
         if not self._store.path.exists():
             return []
         with self._store.open() as own:
-            named = store.dismissed_paths(own)
+            bound = store.dismissals(own)
         with self._library.read() as db:
-            found = [(photos.at(db, original), photos.at(db, copy)) for original, copy in named]
-        return [(original, copy) for original, copy in found if original and copy]
+            found = [[whereabouts.at_its_path(db, binding) for binding in pair] for pair in bound]
+        return [(one, other) for one, other in found if one and other and one.id != other.id]
 
     def note_deleted(self, db: Database, fingerprints: set[bytes]) -> None:
         if not self._store.path.exists():
             return
         with self._store.open() as own:
             bound = [b for known in fingerprints for b in store.bindings(own, None, known)]
-        lost = [b for b in bound if not photos.at(db, b.path) and not self._is_away(b.path)]
+        lost = [binding for binding in bound if not photos.at(db, binding.path)]
         with self._store.open() as own:
             for binding in lost:
-                store.mark_gone(own, binding.id)
+                store.update(own, binding._replace(gone=True))
 
     def _revision(self) -> str | None:
         if not self._store.path.exists():
@@ -92,49 +99,27 @@ class Binder:
             photos.set_all_unbound(db, True)
             storage.set_fact(db, _REVISION_FACT, revision)
 
-    def _rebind(self, db: Database, changed: list[tuple[bytes | None, bytes | None]]) -> None:
+    def _rebind(self, db: Database, changed: list[tuple[bytes | None, ...]]) -> None:
         with self._store.open() as own:
-            affected = {binding for each in changed for binding in store.bindings(own, *each)}
-        targets = {binding: self._photo_of(db, binding) for binding in affected}
-        touched = {binding.path for binding in affected}
+            before = {binding for each in changed for binding in store.bindings(own, *each)}
+        after = {whereabouts.updated(db, binding) for binding in before}
         with self._store.open() as own:
-            for binding, photo in targets.items():
-                if photo is None or photo.fingerprint is None:
-                    continue
-                touched.add(photo.path)
-                now = (photo.path, photo.fingerprint, photo.mtime)
-                if binding.gone or now != (binding.path, binding.fingerprint, binding.mtime):
-                    store.bind(own, binding.id, *now)
-        self._copy_keywords(db, touched)
+            for binding in after - before:
+                store.update(own, binding)
+        self._copy_keywords(db, {binding.path for binding in before | after})
 
-    def _photo_of(self, db: Database, binding: Binding) -> Photo | None:
-        here = photos.at(db, binding.path)
-        if binding.fingerprint is None or (here and here.fingerprint == binding.fingerprint):
-            return here
-        elsewhere = min(
-            photos.with_fingerprint(db, binding.fingerprint),
-            key=lambda photo: (
-                photo.mtime != binding.mtime,
-                photo.name != paths.split(binding.path)[1],
-                -photo.id,
-            ),
-            default=None,
-        )
-        if binding.gone:
-            return elsewhere
-        if here is None:
-            # After the cache is rebuilt, a photo on a disk that is away only seems to be gone.
-            unproven = self._is_away(binding.path) and not files.has_vanished(
-                db, binding.fingerprint
-            )
-            return None if unproven else elsewhere
-        # Other content at the path is an edit, unless it is too old to be one and ours has moved.
-        displaced = binding.mtime != here.mtime < binding.since
-        return elsewhere if displaced and elsewhere and elsewhere.mtime == binding.mtime else here
-
-    def _copy_keywords(self, db: Database, touched: Iterable[bytes]) -> None:
+    def _copy_keywords(self, db: Database, touched: Collection[bytes]) -> None:
         with self._store.open() as own:
-            current = {path: store.keywords_at(own, path) for path in touched}
-        for path, words in current.items():
-            if photo := photos.at(db, path):
-                keywords.replace(db, photo.id, "user", [[word] for word in words])
+            bound = [b for path in touched for b in store.bindings(own, path) if not b.gone]
+            words = {binding: store.keywords_of(own, [binding.id]) for binding in bound}
+        by_photo: dict[int, list[str]] = {p.id: [] for at in touched for p in photos.all_at(db, at)}
+        for binding, found in words.items():
+            if photo := whereabouts.at_its_path(db, binding):
+                by_photo[photo.id] += found
+        for photo_id, found in by_photo.items():
+            keywords.replace(db, photo_id, "user", [[word] for word in found])
+
+
+def _other_disks_fingerprints(db: Database, path: bytes) -> set[bytes | None]:
+    fingerprints = [photo.fingerprint for photo in photos.all_at(db, path)]
+    return set(fingerprints[1:]) - {None, *fingerprints[:1]}

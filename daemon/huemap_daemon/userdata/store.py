@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from huemap_daemon.database import Database, connect, migrate, transaction
+from huemap_daemon.database import LISTED, Database, connect, listed, migrate, transaction
 from huemap_protocol import HuemapError
 
 FILE_NAME = "userdata.sqlite"
@@ -17,11 +17,20 @@ class UserDataError(HuemapError):
     pass
 
 
+class Identity(NamedTuple):
+    path: bytes
+    fingerprint: bytes | None
+    picture: bytes | None
+    mtime: int
+
+
 class Binding(NamedTuple):
     id: int
     path: bytes
     fingerprint: bytes | None
+    picture: bytes | None
     mtime: int
+    origin: bytes | None
     since: int
     gone: bool
 
@@ -59,29 +68,28 @@ def revision(db: Database) -> str:
     return str(db.execute("SELECT hex(token) FROM revision").fetchone()[0])
 
 
-def bindings(db: Database, path: bytes | None, fingerprint: bytes | None) -> list[Binding]:
+def bindings(
+    db: Database, path: bytes | None, fingerprint: bytes | None = None, picture: bytes | None = None
+) -> list[Binding]:
+    """Those that have any of the three."""
     rows = db.execute(
-        "SELECT * FROM bindings WHERE path = ? OR fingerprint = ? ORDER BY id", [path, fingerprint]
+        "SELECT * FROM bindings WHERE path = ? OR fingerprint = ? OR picture = ? ORDER BY id",
+        [path, fingerprint, picture],
     )
-    return [Binding(*row) for row in rows]
+    return list(map(Binding._make, rows))
 
 
-def bind(
-    db: Database, binding: int | None, path: bytes, fingerprint: bytes | None, mtime: int
-) -> int:
-    """Make a binding, or point one at a photo."""
-    (bound,) = db.execute(
-        """INSERT INTO bindings VALUES (?1, ?2, ?3, ?4, ?5, 0) ON CONFLICT DO UPDATE
-        SET (path, fingerprint, mtime, since, gone) = (?2, ?3, ?4, ?5, 0) RETURNING id""",
-        [binding, path, fingerprint, mtime, time.time_ns()],
-    ).fetchone()
-    return int(bound)
+def create(db: Database, photo: Identity) -> int:
+    query = "INSERT INTO bindings VALUES (NULL, ?, ?, ?, ?, NULL, ?, 0)"
+    return db.execute(query, [*photo, time.time_ns()]).lastrowid or 0
 
 
-def binding_at(db: Database, path: bytes, fingerprint: bytes | None, mtime: int) -> int:
-    """The binding of the photo that is at the path now; a new one if it has none."""
-    known = next((binding.id for binding in bindings(db, path, None) if not binding.gone), None)
-    return bind(db, known, path, fingerprint, mtime)
+def update(db: Database, binding: Binding) -> None:
+    db.execute(
+        """UPDATE bindings SET (path, fingerprint, picture, mtime, origin, since, gone)
+        = (?2, ?3, ?4, ?5, ?6, ?7, ?8) WHERE id = ?1""",
+        binding._replace(since=time.time_ns()),
+    )
 
 
 def set_dismissed(db: Database, original: int, copy: int, dismissed: bool) -> None:
@@ -91,24 +99,18 @@ def set_dismissed(db: Database, original: int, copy: int, dismissed: bool) -> No
         db.execute("INSERT INTO dismissals VALUES (?, ?)", pair)
 
 
-def dismissed_paths(db: Database) -> list[tuple[bytes, bytes]]:
-    return db.execute(
-        """SELECT one.path, other.path FROM dismissals JOIN bindings AS one ON one.id = original
-        JOIN bindings AS other ON other.id = copy WHERE NOT one.gone AND NOT other.gone"""
-    ).fetchall()
-
-
-def mark_gone(db: Database, binding: int) -> None:
-    db.execute("UPDATE bindings SET gone = 1 WHERE id = ?", [binding])
-
-
-def keywords_at(db: Database, path: bytes) -> list[str]:
+def dismissals(db: Database) -> list[tuple[Binding, Binding]]:
     rows = db.execute(
-        """SELECT DISTINCT keyword FROM bindings JOIN keywords ON binding = id
-        WHERE path = ? AND NOT gone""",
-        [path],
+        """SELECT one.*, other.* FROM dismissals JOIN bindings AS one ON one.id = original
+        JOIN bindings AS other ON other.id = copy WHERE NOT one.gone AND NOT other.gone"""
     )
-    return [keyword for (keyword,) in rows]
+    width = len(Binding._fields)
+    return [(Binding(*row[:width]), Binding(*row[width:])) for row in rows]
+
+
+def keywords_of(db: Database, bound: Iterable[int]) -> list[str]:
+    query = f"SELECT DISTINCT keyword FROM keywords WHERE binding IN {LISTED}"
+    return [keyword for (keyword,) in db.execute(query, [listed(bound)])]
 
 
 def add_keywords(db: Database, binding: int, keywords: Iterable[str]) -> None:
@@ -116,17 +118,16 @@ def add_keywords(db: Database, binding: int, keywords: Iterable[str]) -> None:
     _revise(db)
 
 
-def remove_keywords(db: Database, path: bytes, keywords: Iterable[str]) -> None:
-    here = "SELECT id FROM bindings WHERE path = ? AND NOT gone"
-    db.executemany(
-        f"DELETE FROM keywords WHERE binding IN ({here}) AND keyword = ?",
-        [(path, keyword) for keyword in keywords],
+def remove_keywords(db: Database, bound: list[int], keywords: Iterable[str]) -> None:
+    db.execute(
+        f"DELETE FROM keywords WHERE binding IN {LISTED} AND keyword IN {LISTED}",
+        [listed(bound), listed(keywords)],
     )
     db.execute(
-        """DELETE FROM bindings WHERE path = ?
+        f"""DELETE FROM bindings WHERE id IN {LISTED}
         AND NOT EXISTS (SELECT 1 FROM keywords WHERE binding = bindings.id)
         AND NOT EXISTS (SELECT 1 FROM dismissals WHERE bindings.id IN (original, copy))""",
-        [path],
+        [listed(bound)],
     )
     _revise(db)
 

@@ -78,3 +78,10 @@ class Pool:
                     return worker
                 worker.end()
         return Worker(self._idle_priority)
+
+
+def give_up_or_wait(stage: str, failure: Failure) -> None:
+    """Unless the preview is at fault, its work stays due, and `status` says why."""
+    if not failure.lasting:
+        raise HuemapError("internal", f"the {stage} stage cannot go on: {failure.reason}")
+    log.error("the %s stage failed on a picture: %s", stage, failure.reason)

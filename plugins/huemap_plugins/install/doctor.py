@@ -108,7 +108,11 @@ def _desktop() -> Iterator[Finding]:
     commands, systemd = Commands.of_user(), session.has_systemd()
     types = viewers.offered_types(viewers.present_viewers())
     service = {parts.data_folder() / path for path in files.search_service(commands)}
-    for part in parts.parts_of_desktop(commands, types, systemd):
+    wanted = list(parts.parts_of_desktop(commands, types, systemd))
+    if not any(parts.is_installed(file) for part in wanted for file in part.files):
+        yield Finding("Desktop", "not set up", _REINSTALL)
+        return
+    for part in wanted:
         if not all(map(parts.is_installed, part.files)):
             yield Finding(part.name, "not set up", _REINSTALL)
         elif any(file.exists() and not holds(file, text) for file, text in part.files.items()):

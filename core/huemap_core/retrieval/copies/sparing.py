@@ -15,6 +15,7 @@ from huemap_core.imaging.keywords import read_embedded
 from huemap_core.imaging.picture import Picture, Size, turned
 from huemap_core.imaging.preview import upright
 from huemap_core.retrieval.copies.facts import LOSSLESS, Facts, jpeg_steps, read_facts, steps_at
+from huemap_core.retrieval.copies.notes import notes_of
 from huemap_core.retrieval.copies.reduction import is_enlargement, is_reduction
 
 OVERSAMPLING = 4  # the keeper is decoded at no more than about this many times the copy's size
@@ -43,6 +44,8 @@ def is_extra(candidate: BinaryIO, keeper: BinaryIO) -> bool:
         original = formats.decode(keeper, lambda _: (side, side))
     whole = turned(turned(original.size, original.orientation), copy.orientation)
     if not _is_scaled_down(copy.size, whole) or not _keeps_metadata(original, copy):
+        return False
+    if not notes_of(candidate, copy) <= notes_of(keeper, original):
         return False
     if facts.from_camera and not kept_facts.from_camera:
         return False

@@ -135,8 +135,7 @@ BEGIN
     UPDATE folders SET digest = NULL WHERE id = old.folder AND digest NOT NULL;
 END;
 
-CREATE TRIGGER photo_identified AFTER UPDATE OF folder, fingerprint ON photos
-WHEN new.folder IS NOT old.folder OR new.fingerprint IS NOT old.fingerprint BEGIN
+CREATE TRIGGER photo_identified AFTER UPDATE OF folder, fingerprint, picture ON photos BEGIN
     INSERT INTO unbound VALUES (new.id);
 END;
 

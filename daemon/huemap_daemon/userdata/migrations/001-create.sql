@@ -7,7 +7,10 @@ CREATE TABLE bindings (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL,
     fingerprint BLOB,
+    picture BLOB, -- the hash of its preview
     mtime INTEGER NOT NULL,
+    -- Where it was last seen for certain; if that file returns, so does the binding.
+    origin BLOB,
     -- When the path was first known to hold this content, in nanoseconds.
     since INTEGER NOT NULL,
     -- The photo was deleted: a later file at its path is another photo.
@@ -15,6 +18,7 @@ CREATE TABLE bindings (
 );
 CREATE INDEX bindings_by_path ON bindings (path);
 CREATE INDEX bindings_by_fingerprint ON bindings (fingerprint);
+CREATE INDEX bindings_by_picture ON bindings (picture);
 
 CREATE TABLE keywords (
     binding INTEGER REFERENCES bindings ON DELETE CASCADE,
