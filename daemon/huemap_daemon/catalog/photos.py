@@ -122,8 +122,9 @@ def take_unbound(db: Database, limit: int) -> list[tuple[bytes | None, ...]]:
         [limit],
     ).fetchall()
     rows = db.execute(
-        f"""SELECT path, name, fingerprint, hash FROM photos LEFT JOIN folders ON folders.id = folder
-        LEFT JOIN pictures ON pictures.id = picture WHERE photos.id IN {LISTED}""",
+        f"""SELECT path, name, fingerprint, hash FROM photos
+        LEFT JOIN folders ON folders.id = folder LEFT JOIN pictures ON pictures.id = picture
+        WHERE photos.id IN {LISTED}""",
         [listed(photo for (photo,) in taken)],
     )
     return [(folder and folder + name, *content) for folder, name, *content in rows]

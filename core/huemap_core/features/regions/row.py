@@ -63,7 +63,7 @@ REGION_FEATURES = (Feature(NAME, 1, np.dtype(np.uint8), WIDTH, compute),)
 
 def object_blocks(vectors: Mapping[str, NDArray[Any]]) -> NDArray[np.bool_]:
     """(GRID, GRID) which blocks of one picture were taken for objects, from the top left."""
-    return np.equal(vectors[NAME][FLAGS : FLAGS + BLOCKS].reshape(GRID, GRID), 255).astype(np.bool_)
+    return vectors[NAME][FLAGS : FLAGS + BLOCKS].reshape(GRID, GRID) >= 255
 
 
 def _blocks(segments: Segments, made: Floats) -> Floats:

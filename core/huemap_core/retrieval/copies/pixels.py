@@ -23,7 +23,7 @@ GREY, COLOURFUL = 0.5, 2.5
 GREATEST_GAIN = 1.7  # in colourfulness, from a change of brightness
 HUE_CELLS = 6  # so many may turn from light to dark by a shift of hue alone
 BLURRED = 0.75  # of the detail's energy
-PRINT_SPREAD, PAGE_EVEN_SHARE, SAME_STROKES = 1.5, 0.6, 0.7
+PRINT_SPREAD, PAGE_EVEN_SHARE, SAME_STROKES = 1.5, 0.4, 0.7
 BLURS = (1.2, 2.2)
 
 
