@@ -25,6 +25,8 @@ LEAST_AGREEMENT = 0.935
 OVERLAP_AGREEMENT, SURE_AGREEMENT = 0.955, 0.995
 ZOOM, CLOSE_UP = 1.1, 0.4
 SLIGHTLY_CHANGED = "slightly changed"
+# Changes that leave print as it was. Any reframing would be named before them.
+KEEPING_STROKES = (THE_SAME, SLIGHTLY_CHANGED, "brighter", "darker", "contrast changed")
 UNCHANGED_SCORE = 0.97
 LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 40, 8, 0.85
 
@@ -34,7 +36,7 @@ def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | Non
     relations = []
     for candidate in candidates:
         relation = _relate(picture, candidate)
-        is_alike = relation and relation.words in (THE_SAME, SLIGHTLY_CHANGED)
+        is_alike = relation and relation.words.split(", ")[0] in KEEPING_STROKES
         relations.append(None if is_alike and have_other_strokes(picture, candidate) else relation)
     return relations
 
