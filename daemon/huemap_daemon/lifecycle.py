@@ -60,6 +60,9 @@ class Daemon:
         threading.Thread(target=self._load, name="start", daemon=True).start()
         self._server.serve(self._check_footing, CHECK_SECONDS)
         _end_workers()
+        # Unless it is a successor's by now.
+        if _inode(self._places.socket) == self._inodes[self._places.socket]:
+            self._places.socket.unlink(missing_ok=True)
         if self._cache_damaged:
             self._discard_cache()
         if self._restart and self._places.lock.exists():

@@ -51,6 +51,15 @@ def test_a_time_set_after_the_copy_is_noticed(home, client):
     eventually(lambda: client.search("teal", before="2002"))
 
 
+def test_copies_dated_on_both_sides_of_a_range_are_not_in_it(home, client):
+    old, new = (save(scene(1, TEAL), home.photos / name) for name in ("old.jpg", "new.jpg"))
+    os.utime(old, (0, 1e9))
+    client.index(home.photos)
+    assert paths(client.search("teal", after="2001", before="2002")) == [old]
+    assert paths(client.search("teal", after="2005")) == [new]
+    assert paths(client.search("teal", after="2005", before="2006")) == []
+
+
 def test_a_save_by_rename_replaces_the_picture(home, client):
     photo = save(scene(1, TEAL), home.photos / "a.jpg")
     client.index(home.photos)

@@ -96,21 +96,14 @@ def with_copies(db: Database) -> list[Photo]:
 
 
 def pictures_within(db: Database, wanted: Filter) -> str:
-    """The pictures that `Filter.admits`, as one list of numbers: row by row is far slower."""
-    admitted, values = ["picture NOT NULL", "folder NOT NULL"], dict(wanted._asdict())
-    if wanted.folder is not None:
-        admitted.append("folder IN (SELECT id FROM folders WHERE path >= :folder AND path < :end)")
-        values["end"] = paths.span(wanted.folder)[1]
-    if wanted.after is not None:
-        admitted.append("date >= :after")
-    if wanted.before is not None:
-        admitted.append("date < :before")
-    where = " AND ".join(admitted)
+    """The pictures that a filter with a folder admits, as one list: row by row is far slower."""
+    where = """folder IN (SELECT id FROM folders WHERE path >= ?1 AND path < ?2)
+        AND (?3 IS NULL OR date >= ?3) AND (?4 IS NULL OR date < ?4)"""
     # A RAW stands for itself where its JPEG is filtered out.
     (numbers,) = db.execute(
         f"""SELECT group_concat(picture) FROM photos AS own WHERE {where} AND (partner IS NULL
         OR NOT EXISTS (SELECT 1 FROM photos WHERE id = own.partner AND {where}))""",
-        values,
+        [*paths.span(wanted.folder or b"/"), wanted.after, wanted.before],
     ).fetchone()
     return str(numbers or "")
 

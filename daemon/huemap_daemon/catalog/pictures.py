@@ -16,6 +16,9 @@ class Standing(NamedTuple):
     id: int
     hash: bytes
     live: bool
+    # Of the photos that are shown as it.
+    earliest: int
+    latest: int
 
 
 def hash_of(preview: bytes) -> bytes:
@@ -127,9 +130,10 @@ def all_ids(db: Database) -> list[int]:
 def standings(db: Database, ids: Iterable[int]) -> list[Standing]:
     """A picture is live while some photo is shown as it. Deleted ones are left out."""
     rows = db.execute(
-        f"""SELECT id, hash, EXISTS (SELECT 1 FROM photos INDEXED BY photos_by_picture
-            WHERE picture = pictures.id AND folder NOT NULL AND partner IS NULL)
-        FROM pictures WHERE id IN {LISTED} ORDER BY id""",
+        f"""SELECT pictures.id, hash, count(date), coalesce(min(date), 0), coalesce(max(date), 0)
+        FROM pictures LEFT JOIN photos INDEXED BY photos_by_picture
+            ON picture = pictures.id AND folder NOT NULL AND partner IS NULL
+        WHERE pictures.id IN {LISTED} GROUP BY pictures.id""",
         [listed(ids)],
     )
     return [Standing(*row) for row in rows]

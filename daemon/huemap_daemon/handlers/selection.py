@@ -57,12 +57,14 @@ class Selection:
             self.folder(scope.within) if scope.within is not None else None,
             *(None if text is None else parse_moment(text) for text in (scope.after, scope.before)),
         )
-        self.allowed = self.snapshot.live
-        if self.filter != Filter():
-            self.allowed = self.snapshot.remember(self.filter, self._filtered)
         # Photos that are not to be shown, and the keywords' terms that make one preferred.
         self.hidden: set[int] = set()
         self.terms: Collection[str] = ()
+        self.allowed = self.snapshot.live
+        if self.filter != Filter():
+            self.allowed = self.snapshot.remember(
+                self.filter, self._in_folder if self.filter.folder else self._in_time
+            )
 
     def complete(self, stage: str = FIRST_STAGE) -> bool:
         return not self._scanning and stage not in self.snapshot.unfinished
@@ -166,7 +168,20 @@ class Selection:
             )
         return folder
 
-    def _filtered(self) -> Mask:
+    def _in_time(self) -> Mask:
+        snapshot, (_, after, before) = self.snapshot, self.filter
+        mask = snapshot.live.copy()
+        if after is not None:
+            mask &= snapshot.latest >= after
+        if before is not None:
+            mask &= snapshot.earliest < before
+        if after is not None and before is not None:
+            # Copies can be dated on both sides of the range, with none inside it.
+            rows = np.flatnonzero(mask & (snapshot.earliest < after) & (snapshot.latest >= before))
+            mask[rows] = [any(map(self.filter.admits, group)) for group in self.photos_of(rows)]
+        return mask
+
+    def _in_folder(self) -> Mask:
         with self._library.read() as db:
             ids = np.fromstring(photos.pictures_within(db, self.filter), np.int64, sep=",")
         rows = find_rows(self.snapshot.ids, np.sort(ids))

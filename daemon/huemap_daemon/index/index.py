@@ -108,6 +108,8 @@ class Index:
             arrays["ids"],
             arrays["ties"],
             arrays["live"].copy(),
+            arrays["earliest"],
+            arrays["latest"],
             tables,
             outgoing,
             self._sequence,

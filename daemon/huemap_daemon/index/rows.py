@@ -23,6 +23,7 @@ class Rows:
     def __init__(self, folder: Path, layouts: Mapping[int, Layout], count: int) -> None:
         self.layouts = layouts
         row_types: dict[str, np.dtype[Any]] = {"ties": np.dtype("u8"), "live": np.dtype("?")}
+        row_types |= dict.fromkeys(("earliest", "latest"), np.dtype("i8"))
         for number, layout in layouts.items():
             row_types[f"{number}"] = np.dtype("?")
             row_types |= {f"{number}.{name}": layout.dtype[name] for name in layout.versions}
@@ -64,7 +65,8 @@ class Rows:
         found = pictures.standings(db, ids.tolist())
         at = find_rows(ids, [picture.id for picture in found])
         values["ties"][at] = np.frombuffer(b"".join(picture.hash[:8] for picture in found), ">u8")
-        values["live"][at] = [picture.live for picture in found]
+        for name in ("live", "earliest", "latest"):
+            values[name][at] = [getattr(picture, name) for picture in found]
         for number, layout in self.layouts.items():
             records = pictures.records(db, number, ids.tolist())
             having = find_rows(ids, list(records))

@@ -32,6 +32,9 @@ class Snapshot:
     ids: NDArray[np.int64]
     ties: NDArray[np.uint64]
     live: NDArray[np.bool_]
+    # The dates of each row's photos lie between these.
+    earliest: NDArray[np.int64]
+    latest: NDArray[np.int64]
     tables: Mapping[str, Table]
     # While a stage is being upgraded, the features that it is replacing.
     outgoing: Mapping[str, Table]

@@ -84,7 +84,6 @@ CREATE TABLE photos (
 );
 CREATE INDEX photos_by_state ON photos (state);
 CREATE INDEX photos_by_picture ON photos (picture) WHERE picture NOT NULL;
-CREATE INDEX photos_by_date ON photos (date) WHERE picture NOT NULL;
 CREATE INDEX photos_by_time ON photos (mtime, size) WHERE fingerprint NOT NULL;
 CREATE INDEX photos_by_fingerprint ON photos (fingerprint, mtime, folder) WHERE fingerprint NOT NULL;
 CREATE INDEX photos_by_stem ON photos (stem, raw, folder);
@@ -148,6 +147,12 @@ WHEN new.folder IS NOT old.folder OR new.picture IS NOT old.picture
     INSERT INTO journal (picture) SELECT new.picture WHERE new.picture NOT NULL;
     DELETE FROM pictures
     WHERE id = old.picture AND NOT EXISTS (SELECT 1 FROM photos WHERE picture = old.picture);
+END;
+
+CREATE TRIGGER photo_dated AFTER UPDATE OF taken, modified ON photos
+WHEN new.picture = old.picture
+    AND coalesce(new.taken, new.modified) != coalesce(old.taken, old.modified) BEGIN
+    INSERT INTO journal (picture) VALUES (new.picture);
 END;
 
 CREATE TRIGGER photo_paired AFTER UPDATE OF folder, picture, taken ON photos
