@@ -6,7 +6,6 @@ The caller opens the port and hands it over, so the browser and the server start
 import fcntl
 import os
 import secrets
-import signal
 import socket
 import subprocess
 import sys
@@ -26,6 +25,8 @@ IDLE_SECONDS = 30 * 60.0
 # How often the running gallery touches its lock file.
 HEARTBEAT_SECONDS = 60.0
 
+_EXIT_SECONDS = 10
+_GLANCE_SECONDS = 0.005
 _SERVER_COMMAND = (sys.executable, "-P", "-m", "huemap_plugins.gallery")
 # These let one window take the focus, once: they are the browser's.
 _FOCUS_TOKENS = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
@@ -81,14 +82,26 @@ def running_gallery(places: Places) -> Record:
             if not _outdated(record):
                 record_file(places).touch()
                 return record
-            with suppress(ProcessLookupError):
-                os.kill(record.pid, signal.SIGKILL)
+            kill(record.pid)
             fcntl.flock(lock, fcntl.LOCK_EX)
         if time.time() - lock_file(places).stat().st_mtime > 2 * HEARTBEAT_SECONDS:
             # Another user may have had the port meanwhile, and left a page in a restored tab.
             record = Record()
         lock_file(places).touch()
         return _start(places, record, lock)
+
+
+def kill(pid: int) -> None:
+    """Return once its last thread has ended: its lock can be free a moment before its port."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process, deadline = psutil.Process(pid), time.monotonic() + _EXIT_SECONDS
+        process.kill()
+        while time.monotonic() < deadline:
+            if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
+                return
+            time.sleep(_GLANCE_SECONDS)
 
 
 def display() -> str:

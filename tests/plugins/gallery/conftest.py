@@ -19,7 +19,6 @@ from harness import (
     TEAL,
     Home,
     PatientClient,
-    eventually,
     save,
     scene,
 )
@@ -74,8 +73,7 @@ class Gallery:
 
     def end(self):
         if self.is_running:
-            psutil.Process(self.record.pid).kill()
-        eventually(lambda: not self.is_running)
+            launch.kill(self.record.pid)
 
     def address(self, *command):
         return self.home.run(*command, "--open").stdout.strip()
