@@ -1,12 +1,11 @@
-"""Time desktop search over D-Bus, and a click to its result, on a library of 100,000 photos.
+"""Time desktop search over D-Bus, and a click to its result, on a large library.
 
-    python benchmarks/desktop.py DATA FOLDER
+    python benchmarks/desktop.py DATA FOLDER [--photos 100000]
 
-FOLDER holds the large library, which is built if it is not there; its home is copied, not changed.
+FOLDER holds the libraries of `large_library.py`; one that is not there is built.
 Huemap is laid out under a scratch prefix, on a session bus of its own.
 """
 
-import argparse
 import os
 import shutil
 import statistics
@@ -116,15 +115,13 @@ def time_clicks(page: Page, scratch: Path, photos: list[str], outside: list[Path
     end_gallery()
 
 
-def main(data: Path, folder: Path) -> None:
+def main(data: Path, folder: Path, size: int) -> None:
     chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
-    built = large_library.build(data, folder, 100_000)
+    home = large_library.build(data, folder, size)
     with scratch_folder() as scratch, sync_playwright() as playwright:
-        shutil.copytree(built, scratch / "home", ignore=shutil.ignore_patterns("state"))
         subprocess.run([HUEMAP, "install", "--prefix", scratch], check=True, capture_output=True)
-        with daemon_in(scratch / "home") as client, private_bus(scratch) as bus:
-            client.pause()
-            report("photos", client.wait(searchable=True).photos)
+        with daemon_in(home) as client, private_bus(scratch) as bus:
+            report("photos", large_library.at_rest(client))
             photos = [match.path for match in client.search("orange")]
             report("load average before the run", os.getloadavg()[0])
             time_searches(bus)
@@ -134,8 +131,5 @@ def main(data: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
-    main(arguments.data.resolve(), arguments.folder.resolve())
+    arguments = large_library.arguments_for(__doc__)
+    main(arguments.data.resolve(), arguments.folder, arguments.photos)

@@ -1,11 +1,10 @@
-"""Time the gallery in Chromium on a library of 100,000 photos.
+"""Time the gallery in Chromium on a large library.
 
-    python benchmarks/gallery.py DATA FOLDER
+    python benchmarks/gallery.py DATA FOLDER [--photos 100000]
 
-FOLDER holds the large library, which is built if it is not there; its home is copied, not changed.
+FOLDER holds the libraries of `large_library.py`; one that is not there is built.
 """
 
-import argparse
 import os
 import shutil
 import signal
@@ -21,7 +20,7 @@ from playwright.sync_api import Page, sync_playwright
 import large_library
 from huemap_plugins.gallery import launch
 from huemap_protocol import Client, Places
-from product import HUEMAP, daemon_in, report, scratch_folder, seconds_until
+from product import HUEMAP, daemon_in, report, seconds_until
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 TEXTS = ["teal", "60% blue 20% orange", "e07020", "dark green", "beach", "red", "grey"]
@@ -149,27 +148,21 @@ def end_gallery() -> None:
     seconds_until(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie")
 
 
-def main(data: Path, folder: Path) -> None:
+def main(data: Path, folder: Path, size: int) -> None:
     chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
-    built = large_library.build(data, folder, 100_000)
-    with scratch_folder() as scratch, sync_playwright() as playwright:
-        shutil.copytree(built, scratch / "home", ignore=shutil.ignore_patterns("state"))
-        with daemon_in(scratch / "home") as client:
-            client.pause()
-            report("photos", client.wait(searchable=True).photos)
-            report("load average before the run", os.getloadavg()[0])
-            address = launch.running_gallery(Places.of_user()).address
-            browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            time_queries(page, client, address)
-            time_cold_command(page)
-            measure_map(page, address)
-            end_gallery()
+    home = large_library.build(data, folder, size)
+    with daemon_in(home) as client, sync_playwright() as playwright:
+        report("photos", large_library.at_rest(client))
+        report("load average before the run", os.getloadavg()[0])
+        address = launch.running_gallery(Places.of_user()).address
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        time_queries(page, client, address)
+        time_cold_command(page)
+        measure_map(page, address)
+        end_gallery()
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
-    main(arguments.data, arguments.folder.resolve())
+    arguments = large_library.arguments_for(__doc__)
+    main(arguments.data.resolve(), arguments.folder, arguments.photos)

@@ -24,8 +24,7 @@ from edits import write_library
 from huemap_core.imaging import read_pixels
 from huemap_daemon.catalog import storage
 from huemap_protocol import Client
-from product import HUEMAP, daemon_in, median_ms, report, scratch_folder, seconds_of
-from scale import own_megabytes
+from product import HUEMAP, daemon_in, median_ms, own_megabytes, report, scratch_folder, seconds_of
 
 FIRST, BURST, LAST = range(9000), range(9000, 59_000), range(59_000, 99_000)
 QUERIES = 40

@@ -2,12 +2,15 @@
 
     python benchmarks/large_library.py DATA FOLDER --photos 100000
 
-FOLDER/photos gets a real tree of small JPEGs, and FOLDER/home is a HUEMAP_HOME whose catalog
-already holds them. Each file is its own preview, and its features are computed from its pixels.
+FOLDER/100000/photos gets a real tree of small JPEGs, and FOLDER/100000/home is a HUEMAP_HOME whose
+catalog already holds them. Each file is its own preview, and its features are computed from its
+pixels. Those of the later stages are computed for the first 50,000 and repeated for the rest, and
+no copies are linked.
 """
 
 import argparse
 import functools
+import itertools
 import multiprocessing
 import os
 import time
@@ -15,22 +18,26 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from huemap_core.imaging import Reading, open_preview, read_pixels
 from huemap_core.retrieval.copies import Facts
-from huemap_daemon.catalog import files, folders, work
+from huemap_daemon.catalog import files, folders, pictures, work
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.fingerprint import fingerprint_at, stat_of
-from huemap_daemon.layouts import FIRST_STAGE
+from huemap_daemon.housekeeping import GRACE_SECONDS
+from huemap_daemon.layouts import FIRST_STAGE, KEYPOINTS, REGIONS
 from huemap_daemon.library import Library
 from huemap_daemon.paths import as_folder
 from huemap_daemon.scanning.mounts import MountTable, mount_of
-from huemap_daemon.workers.tasks import PhotoTask, Sight, with_records
-from huemap_protocol import Places, make_private
+from huemap_daemon.services import CHORES_SECONDS
+from huemap_daemon.workers.tasks import PhotoTask, Sight, record_of, with_records
+from huemap_protocol import Client, Places, make_private
 
 SETS = ("wang", "holidays", "scenes", "corel", "msrc/photos", "ebay")
 PHOTOS_A_FOLDER = 200
+COMPUTED = 50_000
 SIZES = ((256, 192), (256, 171), (256, 171), (192, 256), (256, 144))
 WORDS = ("beach", "family", "car", "garden", "mountain", "city", "dog", "party")
 YEARS = range(2005, 2025)
@@ -88,8 +95,18 @@ def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, Sight]]
     return list(zip(made, (sight for batch in batches for sight in batch), strict=True))
 
 
-def skip_later_stages(library: Library) -> None:
-    """They have benchmarks of their own."""
+def fill_later_stages(library: Library) -> None:
+    for stage in (REGIONS, KEYPOINTS):
+        snapshot = library.snapshot
+        lacking = snapshot.ids[snapshot.live & ~snapshot.tables[stage].present].tolist()
+        with library.read() as db:
+            previews = pictures.previews(db, lacking[:COMPUTED]).values()
+        with multiprocessing.get_context("fork").Pool() as pool:
+            records = itertools.cycle(pool.map(functools.partial(record_of, stage), previews, 256))
+        for start in range(0, len(lacking), COMPUTED):
+            with library.edit() as db:
+                for picture in lacking[start : start + COMPUTED]:
+                    pictures.store_record(db, picture, stage, next(records))
     with library.edit() as db:
         db.execute("DELETE FROM backlog WHERE stage != ?", [FIRST_STAGE])
     library.tidy()
@@ -97,10 +114,10 @@ def skip_later_stages(library: Library) -> None:
 
 def build(data: Path, target: Path, photos: int) -> Path:
     """Returns the home; one that is there already is reused."""
-    home, root = target / "home", target / "photos"
+    home, root = ((target / str(photos)).resolve() / name for name in ("home", "photos"))
     places = Places.under(home)
     if places.config_file.exists():
-        skip_later_stages(Library(places.cache, on_damage=lambda: None))
+        fill_later_stages(Library(places.cache, on_damage=lambda: None))
         return home
     root.mkdir(parents=True)
     top = as_folder(os.fsencode(root))
@@ -117,17 +134,32 @@ def build(data: Path, target: Path, photos: int) -> Path:
                     stat = stat_of(path.stat())
                     photo = files.arrive(db, folder, os.fsencode(path.name), stat, b"")
                     work.record_sight(db, PhotoTask(photo, os.fsencode(path), stat), sight)
-    skip_later_stages(library)
+    fill_later_stages(library)
     ConfigFile(places.config_file).change_roots(add=[top], drop=lambda _: False)
     return home
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def at_rest(client: Client) -> int:
+    """Wait until the daemon has done all that follows a start or a change. Returns the photos."""
+    status = client.wait()
+    daemon = psutil.Process(status.pid)
+    time.sleep(GRACE_SECONDS + CHORES_SECONDS)
+    while daemon.cpu_percent(CHORES_SECONDS) > 1:
+        pass
+    return status.photos
+
+
+def arguments_for(description: str | None) -> argparse.Namespace:
+    """Of a benchmark that takes one large library."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--photos", type=int, default=100_000)
-    arguments = parser.parse_args()
+    return parser.parse_args()
+
+
+if __name__ == "__main__":
+    arguments = arguments_for(__doc__)
     started = time.monotonic()
-    built = build(arguments.data, arguments.folder.resolve(), arguments.photos)
+    built = build(arguments.data, arguments.folder, arguments.photos)
     print(f"HUEMAP_HOME={built}  (built in {time.monotonic() - started:.0f} s)")

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+import psutil
+
 from huemap_protocol import Client
 
 HUEMAP = str(Path(sys.executable).with_name("huemap"))
@@ -51,6 +53,12 @@ def seconds_until(condition: Callable[[], object], glance: float = 0.01) -> floa
             raise TimeoutError("the condition never came true")
         time.sleep(glance)
     return time.perf_counter() - started
+
+
+def own_megabytes(process: psutil.Process) -> float:
+    """Resident, and not backed by a file."""
+    memory = process.memory_info()
+    return float(memory.rss - memory.shared) / 1e6
 
 
 def report(

@@ -7,7 +7,7 @@ import argparse
 import itertools
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import cv2
@@ -37,8 +37,10 @@ Label = Callable[[Path], object]
 
 
 @contextmanager
-def library(folder: Path) -> Iterator[Client]:
-    with scratch_folder() as home, daemon_in(home) as client:
+def library(
+    folder: Path, daemon: Callable[[Path], AbstractContextManager[Client]] = daemon_in
+) -> Iterator[Client]:
+    with scratch_folder() as home, daemon(home) as client:
         client.add(folder)
         client.wait()
         yield client

@@ -22,6 +22,7 @@ from refractory_photos import (
     JPEG_QUALITY,
     NATURAL_SCENES,
     Pixels,
+    Recipe,
     composed,
     msrc_labelled,
     precision_recall_f,
@@ -32,6 +33,7 @@ from refractory_photos import (
 )
 
 PAPER_F = {"layout": 0.862, "scenery": 0.731, "objects": 0.866}
+DRAWS = 3  # of 30 scenes each, from the scored half
 DEPTH = 60  # matches asked for; no key has more than 23 right answers
 MOSTLY_BUILT = 0.25  # of a photo's area, from which it counts as a man-made scene
 # The search for copies, which is slow among so many twins, is not awaited.
@@ -90,8 +92,13 @@ def measure_classifier(data: Path) -> None:
 
 
 def measure_composed(data: Path) -> None:
+    for draw in range(DRAWS):
+        print(f"draw {draw + 1} of {DRAWS}")
+        measure_draw(*composed(data, 1, draw))
+
+
+def measure_draw(pictures: list[Pixels], recipes: list[Recipe]) -> None:
     """Look has no thresholds, so it gets the score that is best on these very photos."""
-    pictures, recipes = composed(data, half=1)
     with library_of(pictures) as (client, paths):
         look = scores_of(client, paths, "look", strict=False)
         for request, target in PAPER_F.items():

@@ -2,7 +2,7 @@
 
     python benchmarks/subject.py DATA [--large FOLDER] [--only quality|scale]
 
-FOLDER keeps the large library of `large_library.py` between runs; its home is copied.
+FOLDER keeps the large libraries of `large_library.py` between runs; the home is copied.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from huemap_daemon.database import transaction
 from huemap_daemon.layouts import SUBJECT
 from huemap_protocol import Client, Places, requests
 from product import HUEMAP, daemon_in, median_ms, report, scratch_folder, seconds_until
-from quality import files_in, holidays_map, precision, wang_class, wang_precision
+from quality import files_in, holidays_map, library, precision, wang_class, wang_precision
 
 WANG_CLASSES = (
     *("African people", "beach", "ancient buildings", "buses", "dinosaurs"),
@@ -44,21 +44,13 @@ def with_subject(home: Path) -> Iterator[Client]:
         yield client
 
 
-@contextmanager
-def library(folder: Path) -> Iterator[Client]:
-    with scratch_folder() as home, with_subject(home) as client:
-        client.add(folder)
-        client.wait()
-        yield client
-
-
 def share_shown(client: Client, texts: list[str]) -> float:
     return statistics.mean(bool(client.ask(requests.Search(t, guesses="sure"))) for t in texts)
 
 
 def quality(data: Path) -> None:
     wang, holidays = data / "wang", data / "holidays"
-    with library(wang) as client:
+    with library(wang, with_subject) as client:
         report("wang, precision@20", wang_precision(client, wang), at_least=0.98)
         report("wang, precision@20 by subject", wang_precision(client, wang, by="subject"))
         by_words = statistics.mean(
@@ -69,7 +61,7 @@ def quality(data: Path) -> None:
         typed = [name[:end] for name in PROGRAMS for end in range(3, len(name) + 1)]
         report("programs' names, as typed, that show photos", share_shown(client, typed), at_most=0)
         report("phrases that show photos", share_shown(client, list(PHRASES)))
-    with library(holidays) as client:
+    with library(holidays, with_subject) as client:
         report("holidays, mAP", holidays_map(client, holidays), at_least=0.94)
         report("holidays, mAP by subject", holidays_map(client, holidays, by="subject"))
 
@@ -98,11 +90,8 @@ def resident_megabytes(daemon: psutil.Process) -> float:
 
 def scale(data: Path, large: Path | None) -> None:
     with scratch_folder() as scratch:
-        home, folder = scratch / "copy", large or scratch / "large"
-        is_built = (folder / "home").exists()
-        shutil.copytree(
-            folder / "home" if is_built else large_library.build(data, folder, PHOTOS), home
-        )
+        home = scratch / "copy"
+        shutil.copytree(large_library.build(data, large or scratch, PHOTOS), home)
         with with_subject(home):
             pass  # the daemon queues every picture
         plant_subjects(home)

@@ -7,10 +7,11 @@ import numpy as np
 from photo_sets import fitting_photos, preview_of
 
 from huemap_core.features import compute_features
+from huemap_core.features.fitted import TABLES
 from huemap_core.retrieval.similar import RARITIES
 from huemap_core.subject.encoders import encode_image
 from huemap_core.subject.ranking.blends import BY_SUBJECT, WITH_LOOK
-from huemap_core.subject.vectors import SUBJECT, TABLES, stored
+from huemap_core.subject.vectors import SUBJECT, stored
 
 EVERY = 3  # photos; a mean and a few quantiles need no more
 

@@ -1,5 +1,6 @@
-"""The classifier's lessons: MSRC's masks, photos whose theme tells what they hold, and collages."""
+"""The classifier's lessons: MSRC's masks, wild scenes, model-labelled photos, and collages."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -16,11 +17,13 @@ from region_photos import (
     painted,
     pasted,
 )
+from region_teacher import model_labelled
 
-from huemap_core.features.patches import GRID
-from huemap_core.features.regions.cues import patch_cues
+from huemap_core.features.regions.classifier import GRID, network_input
 
-MASKED, WILD, URBAN, COLLAGES = 6000, 2400, 1200, 12_000
+# The share of lessons of each kind.
+MASKED, WILD, MODEL_LABELLED, COLLAGES = 0.2, 0.13, 0.25, 0.42
+WILD_TAUGHT = 12  # the teacher learns from one wild photo in so many
 OBJECT_WEIGHT = 1.5  # objects are the rarer class
 URBAN_SCENES = "scenes/inside_city", "scenes/street", "scenes/tallbuilding"
 # A Corel photo with no other keywords than these is taken to be all scenery.
@@ -35,49 +38,37 @@ WILD_WORDS = frozenset(
 
 def lessons_from(
     data: Path, photos: list[Themed], random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """(lessons, GRID, GRID, n) cues, and (lessons, GRID, GRID, 2) weights of scenery and object."""
+) -> Iterator[tuple[Floats, Floats]]:
+    """Without end: an input, and the (GRID, GRID, 2) weights of scenery and object in it."""
     rows = [line.split("\t") for line in (data / "corel/keywords.tsv").read_text().splitlines()]
     wild_names = {name for name, _, words in rows if {*words.split(",")} <= WILD_WORDS}
-    masked = [msrc_labelled(photo.path) for photo in photos if photo.theme.startswith("msrc")]
-    wild = [
-        _wild(preview_of(photo.path))
-        for photo in photos
-        if photo.theme in NATURAL_SCENES or photo.path.name in wild_names
-    ]
-    urban = [_urban(preview_of(photo.path)) for photo in photos if photo.theme in URBAN_SCENES]
+    masked, wild, others = [], [], []
+    for path, theme in photos:
+        if theme.startswith("msrc"):
+            masked.append(msrc_labelled(path))
+        elif theme in NATURAL_SCENES or path.name in wild_names:
+            wild.append(_wild(preview_of(path)))
+        else:
+            others.append(preview_of(path))
+    taught = model_labelled(masked + wild[::WILD_TAUGHT], others)
+    streets = [preview_of(path) for path, theme in photos if theme in URBAN_SCENES]
     living, made = cut_outs(photos, LIVING_THINGS), cut_outs(photos, MADE_THINGS)
-    things = living, 6 * made + [_faced(made, each.pixels, random) for each in urban]
+    things = living, 6 * made + [_faced(made, street, random) for street in streets]
 
-    cues, truths = [], []
-    for sources, count, pasting in [
-        (masked, MASKED, False),
-        (wild, WILD, False),
-        (urban, URBAN, False),
-        (wild, COLLAGES, True),
-    ]:
-        for number in np.resize(random.permutation(len(sources)), count):
-            lesson = _reframed(sources[number], random)
-            if pasting:
-                lesson = _collage(lesson, things, random)
-            cues.append(patch_cues(_reshot(lesson.pixels, random)).astype(np.float16))
-            truths.append(cv2.resize(lesson.truth, (GRID, GRID), interpolation=cv2.INTER_AREA))
-    weights = np.multiply(truths, [1, OBJECT_WEIGHT], dtype=np.float32)
-    return np.array(cues, np.float32), weights
+    kinds = (masked, False), (wild, False), (taught, False), (wild, True)
+    shares = MASKED, WILD, MODEL_LABELLED, COLLAGES
+    while True:
+        sources, pasting = kinds[random.choice(len(kinds), p=shares)]
+        lesson = _reframed(sources[random.integers(len(sources))], random)
+        if pasting:
+            lesson = _collage(lesson, things, random)
+        truth = cv2.resize(lesson.truth, (GRID, GRID), interpolation=cv2.INTER_AREA)
+        weights = np.multiply(truth, [1, OBJECT_WEIGHT], dtype=np.float32)
+        yield network_input(_reshot(lesson.pixels, random)), weights
 
 
 def _wild(pixels: Pixels) -> Labelled:
     return Labelled(pixels, np.broadcast_to(np.array([1, 0], np.float32), (*pixels.shape[:2], 2)))
-
-
-def _urban(pixels: Pixels) -> Labelled:
-    """All is built but what may be sky (smooth, and reaching the top) or foliage (green)."""
-    soft = cv2.GaussianBlur(pixels, (0, 0), 1).astype(np.int16)
-    rough = np.abs(np.diff(soft, axis=0, prepend=soft[:1])).max(2) > 6
-    green = soft[..., 1] > np.maximum(soft[..., 0], soft[..., 2]) + 4
-    built = np.logical_or.accumulate(rough) & ~green
-    blue = soft[..., 2] > soft[..., 0] + 25
-    return Labelled(pixels, np.dstack([np.zeros_like(built), built & ~blue]).astype(np.float32))
 
 
 def _faced(shapes: list[Pixels], street: Pixels, random: np.random.Generator) -> Pixels:

@@ -27,6 +27,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ignore: tuple[str, ...] = ()
     poll_seconds: Interval = 300
     rescan_seconds: Interval = 6 * 3600
+    exact_up_to: Annotated[int, Meta(ge=0)] = 250_000
     workers: Annotated[int, Meta(ge=1, le=256)] = min(8, len(os.sched_getaffinity(0)))
     file_cpu_seconds: Annotated[int, Meta(ge=1, le=86_400)] = 60
     file_memory_megabytes: Annotated[int, Meta(ge=256, le=1 << 24)] = 4096

@@ -1,6 +1,5 @@
 """What is done once the library has come to rest: binding, purging and putting things on disk."""
 
-import ctypes
 import threading
 import time
 from contextlib import suppress
@@ -49,7 +48,6 @@ class Housekeeper:
                 self._purge()
                 self._untidy, self._rested_at = not quiet, now
                 self._library.tidy()
-                _return_freed_memory()
 
     def note_rescan(self) -> None:
         self._rescanned = True
@@ -92,9 +90,3 @@ class Housekeeper:
             if not self._roots.scanning:
                 self._binder.note_deleted(db, files.purge_vanished(db))
         return True
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps what training and rebuilding have freed, in a pool for each thread."""
-    with suppress(AttributeError):
-        ctypes.CDLL(None).malloc_trim(0)

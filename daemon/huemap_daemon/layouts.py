@@ -3,12 +3,12 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features import FEATURES, Feature, compute_features
+from huemap_core.features import FEATURES, Feature, Vectors, compute_features
 from huemap_core.features.keypoints import KEYPOINT_FEATURES
 from huemap_core.features.regions import REGION_FEATURES
 from huemap_core.subject import subject_feature
@@ -30,8 +30,6 @@ FEATURE_STAGES: Mapping[str, Sequence[Feature]] = {
 }
 # Without a usable model its records are kept and searched, but its backlog waits.
 WORKING_STAGES = [s for s in FEATURE_STAGES if s != SUBJECT or not subject.why_unusable()]
-
-Vectors = Mapping[str, NDArray[Any]]
 
 
 class Layout:

@@ -4,7 +4,7 @@ import queue
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from huemap_daemon.catalog import pairs, pictures, storage, work
@@ -64,6 +64,12 @@ class Library:
                     yield reader
             finally:
                 self._idle_readers.put(reader)
+
+    def close_spare_readers(self) -> None:
+        """Each holds a cache of pages."""
+        with suppress(queue.Empty):
+            while self._idle_readers.qsize() > 1:
+                self._idle_readers.get_nowait().close()
 
     def latest_snapshot(self) -> Snapshot:
         """One that holds all that the catalog has shown so far; it may wait for the writer."""

@@ -25,9 +25,7 @@ _CACHE_ENTRIES = (
     "catalog.sqlite",
     "catalog.sqlite-wal",
     "catalog.sqlite-shm",
-    "index",
-    "maps",
-    "words",
+    *("index", "maps", "words", "sieve"),
 )
 
 log = logging.getLogger(__name__)

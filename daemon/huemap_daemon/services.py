@@ -13,7 +13,9 @@ from huemap_daemon.indexer import Indexer
 from huemap_daemon.library import Library
 from huemap_daemon.maps.cartographer import Cartographer
 from huemap_daemon.scanning.roots import Roots
+from huemap_daemon.sieving import Sieving
 from huemap_daemon.stages import stages
+from huemap_daemon.thrift import Thrift
 from huemap_daemon.userdata.binding import Binder
 from huemap_daemon.userdata.store import Store
 from huemap_daemon.workers.jobs import Limits
@@ -46,6 +48,10 @@ class Services:
         self.indexer = Indexer(library, stages(library, self.finder), self._background, workers)
         self.roots = Roots(config_file, library, self.indexer.hurry)
         library.on_tidy(self.finder.refile_if_due)
+        self.sieving = Sieving(
+            library, places.cache / "sieve", lambda: config_file.config.exact_up_to
+        )
+        library.on_tidy(self.sieving.renew_if_due)
         self.binder = Binder(library, Store(places.data))
         self.housekeeper = Housekeeper(library, self.roots, self.indexer, self.binder)
         self.maps = Cartographer(library, places.cache / "maps")
@@ -53,6 +59,7 @@ class Services:
         threading.Thread(target=retrieval.warm_up, name="warm-up", daemon=True).start()
 
     def _do_chores(self) -> None:
+        thrift = Thrift(self.library)
         while True:
             time.sleep(CHORES_SECONDS)
             try:
@@ -60,5 +67,6 @@ class Services:
                     pool.rest()
                 self.roots.refresh()
                 self.housekeeper.attend()
+                thrift.attend()
             except Exception as error:
                 log.error("a chore failed: %s", error, exc_info=not isinstance(error, HuemapError))

@@ -6,11 +6,16 @@ import signal
 import struct
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from huemap_protocol.errors import HuemapError
 from huemap_protocol.places import Places
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # -P: a file in the current folder must not stand in for a module.
 # -X utf8: the daemon outlives whichever client, in whichever locale, happened to start it.
@@ -20,6 +25,8 @@ EXIT_SECONDS = 5.0
 
 _FLOCK = struct.Struct("hhqqi4x")
 _GLANCE_SECONDS = 0.005
+# These let one window take the focus, once: they are the browser's.
+_FOCUS_TOKENS = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
 
 
 def lock_holder(lock: Path) -> int | None:
@@ -33,26 +40,32 @@ def lock_holder(lock: Path) -> int | None:
     return None if kind == fcntl.F_UNLCK else int(pid)
 
 
+def detach(command: Sequence[str], **options: Any) -> "Popen[bytes]":
+    """Start a program that outlives this one and holds none of its streams."""
+    import threading
+    from subprocess import DEVNULL, Popen
+
+    streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), DEVNULL)
+    child = Popen(command, start_new_session=True, **streams | options)
+    threading.Thread(target=child.wait, daemon=True).start()
+    return child
+
+
+def start_server(
+    command: Sequence[str], places: Places, log: Path, descriptors: Sequence[int] = ()
+) -> "Popen[bytes]":
+    """Start one of Huemap's own, which keeps no folder busy. Its last words go to the log."""
+    environment = {name: value for name, value in os.environ.items() if name not in _FOCUS_TOKENS}
+    if environment.get("HUEMAP_HOME"):
+        # It may be relative.
+        environment["HUEMAP_HOME"] = str(places.state.parent)
+    with log.open("wb") as errors:
+        return detach(command, stderr=errors, cwd="/", env=environment, pass_fds=descriptors)
+
+
 def start_daemon(places: Places) -> None:
     """Return once a daemon holds the lock. Of several started at once, all but one exit."""
-    import subprocess
-    import threading
-
-    environment = dict(os.environ)
-    if environment.get("HUEMAP_HOME"):
-        # It may be relative, and the daemon runs in another folder.
-        environment["HUEMAP_HOME"] = str(places.state.parent)
-    with _start_log(places).open("wb") as errors:
-        child = subprocess.Popen(
-            DAEMON_COMMAND,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            cwd="/",
-            env=environment,
-            start_new_session=True,
-        )
-    threading.Thread(target=child.wait, daemon=True).start()
+    child = start_server(DAEMON_COMMAND, places, _start_log(places))
     deadline = time.monotonic() + START_SECONDS
     while True:
         gave_up = child.returncode is not None or time.monotonic() > deadline

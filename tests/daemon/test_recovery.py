@@ -71,7 +71,7 @@ HARMS = {
     "arrays": lambda cache: [scramble(file) for file in cache.glob("index/*.look")],
     "arrays cut": lambda cache: [os.truncate(file, 10) for file in cache.glob("index/*.look")],
     "checkpoint": lambda cache: scramble(cache / "index" / "checkpoint.json"),
-    "maps": lambda cache: [scramble(file, 500) for file in cache.glob("maps/*")],
+    "maps": lambda cache: [scramble(file, 500) for file in cache.glob("maps/*/weights.npy")],
 }
 
 

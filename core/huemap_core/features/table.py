@@ -1,6 +1,6 @@
 """The table of features, and the one way to compute them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,11 @@ from numpy.typing import NDArray
 
 from huemap_core.features import colour_shares, histogram, look, palette
 from huemap_core.features.canvas import Canvas
+
+Vectors = Mapping[str, NDArray[Any]]
+"""One picture's features: name -> (width,)."""
+Columns = Mapping[str, NDArray[Any]]
+"""Many pictures' features: name -> (rows, width), C-contiguous."""
 
 
 @dataclass(frozen=True)

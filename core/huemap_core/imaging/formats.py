@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from huemap_core.imaging import bitmap, glimpse, heif, jpeg, jxl, psd, raw, tiff
 from huemap_core.imaging.errors import (
@@ -25,18 +25,24 @@ PICTURE_SUFFIXES = RAW_SUFFIXES | frozenset(
     b" .webp".split()
 )
 
+Format = Literal["jpeg", "png", "gif", "bmp", "webp", "avif", "heif", "tiff", "other", "raw"]
 _Decoder = Callable[[BinaryIO, Fit], Picture]
 
 _SIGNATURE_BYTES = 64
-_DECODERS: dict[bytes, _Decoder] = {  # by the first pattern that the file starts with
-    jpeg.SIGNATURE: jpeg.decode,
-    rb"\x89PNG|GIF8[79]a|RIFF....WEBP|BM.{12}[\x0c-\x7c]\0\0\0": bitmap.decode,
-    rb"....ftypcrx |II....HEAPCCDR|IIR[OS]|MMOR|IIU\0|FUJIFILM|\0MRM|FOVb|.{0,8}IIII": raw.decode,
-    rb"II[*+]\0|MM\0[*+]": tiff.decode,
-    rb"....ftyp(....)*?avi[fs]": bitmap.decode_avif,
-    rb"....ftyp(....)*?(hei[cxms]|hev[cxms]|m[is]f1)": heif.decode,
-    rb"\xff\x0a|\0\0\0\x0cJXL ": jxl.decode,
-    rb"8BPS": psd.decode,
+_FORMATS: dict[bytes, tuple[Format, _Decoder]] = {  # by the first pattern that the file starts with
+    jpeg.SIGNATURE: ("jpeg", jpeg.decode),
+    rb"\x89PNG": ("png", bitmap.decode),
+    rb"GIF8[79]a": ("gif", bitmap.decode),
+    rb"RIFF....WEBP": ("webp", bitmap.decode),
+    rb"BM.{12}[\x0c-\x7c]\0\0\0": ("bmp", bitmap.decode),
+    rb"....ftypcrx |II....HEAPCCDR|IIR[OS]|MMOR|IIU\0": ("raw", raw.decode),
+    rb"FUJIFILM|\0MRM|FOVb|.{0,8}IIII": ("raw", raw.decode),
+    rb"(II\*\0|MM\0\*)....CR": ("raw", tiff.decode),  # Canon's CR2
+    rb"II[*+]\0|MM\0[*+]": ("tiff", tiff.decode),
+    rb"....ftyp(....)*?avi[fs]": ("avif", bitmap.decode_avif),
+    rb"....ftyp(....)*?(hei[cxms]|hev[cxms]|m[is]f1)": ("heif", heif.decode),
+    rb"\xff\x0a|\0\0\0\x0cJXL ": ("other", jxl.decode),
+    rb"8BPS": ("other", psd.decode),
 }
 _THUMBNAILS: dict[_Decoder, Callable[[BinaryIO], Picture | None]] = {
     jpeg.decode: glimpse.of_jpeg,
@@ -54,7 +60,7 @@ _UNSUPPORTED = {
 
 
 def decode(file: BinaryIO, fit: Fit) -> Picture:
-    decoder = _decoder(file)
+    _, decoder = _recognised(file)
     try:
         with blaming_content(), silenced():
             return decoder(file, fit)
@@ -65,17 +71,22 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
 
 
 def thumbnail(file: BinaryIO) -> Picture | None:
-    finder = _THUMBNAILS.get(_decoder(file))
+    finder = _THUMBNAILS.get(_recognised(file)[1])
     return finder(file) if finder else None
 
 
-def _decoder(file: BinaryIO) -> _Decoder:
+def format_of(file: BinaryIO) -> Format:
+    """By its first bytes, which call most RAW files TIFF."""
+    return _recognised(file)[0]
+
+
+def _recognised(file: BinaryIO) -> tuple[Format, _Decoder]:
     file.seek(0)
     if not (start := file.read(_SIGNATURE_BYTES)):
         raise UnreadableError("the file is empty")
-    for signature, decoder in _DECODERS.items():
+    for signature, known in _FORMATS.items():
         if re.match(signature, start, re.DOTALL):
-            return decoder
+            return known
     for signature, name in _UNSUPPORTED.items():
         if re.match(signature, start):
             raise UnreadableError(f"it is {name}, which is not supported")

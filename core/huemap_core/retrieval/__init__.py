@@ -4,7 +4,7 @@ The numba scans load on first use, since workers import `copies` and must start 
 import importlib
 from typing import TYPE_CHECKING
 
-from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors
+from huemap_core.retrieval.candidates import Candidates, Ranking, best_allowed
 
 if TYPE_CHECKING:
     from huemap_core.retrieval.colour_search import palette_of, rank_colours
@@ -18,7 +18,7 @@ __all__ = [
     "ColourError",
     "ColourQuery",
     "Ranking",
-    "Vectors",
+    "best_allowed",
     "palette_of",
     "parse_colours",
     "rank_colours",

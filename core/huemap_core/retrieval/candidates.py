@@ -1,26 +1,32 @@
 """What every ranking takes and gives."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Vectors = Mapping[str, NDArray[Any]]
-"""One picture's features: name -> (width,)."""
+from huemap_core.features import Columns
+from huemap_core.retrieval.sieve.sifting import Gaps, bands
+
+if TYPE_CHECKING:
+    from huemap_core.retrieval.sieve.sieve import Sieve
+
+Rows = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
 class Candidates:
     """The pictures that a query chooses from, one a row."""
 
-    columns: Mapping[str, NDArray[Any]]
-    """Feature name -> (rows, width), C-contiguous."""
+    columns: Columns
     allowed: NDArray[np.bool_]
     """(rows,) live and within the query's filters. Other rows may hold anything."""
     ties: NDArray[np.uint64]
     """(rows,) from each picture's hash: of two equal matches, the smaller comes first."""
+    sieve: "Sieve | None" = None
+    """With one, a scan is quicker in a very large library, but may miss a match."""
 
 
 class Ranking(NamedTuple):
@@ -31,12 +37,32 @@ class Ranking(NamedTuple):
 
 
 def cheapest(
-    scan: Callable[..., None], inputs: Sequence[NDArray[Any]], candidates: Candidates, limit: int
-) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    scan: Callable[..., None],
+    inputs: Sequence[NDArray[Any]],
+    candidates: Candidates,
+    limit: int,
+    gaps: Gaps | None = None,
+) -> tuple[Rows, NDArray[np.float32]]:
     """Run one of the scans: up to `limit` allowed rows in order of cost, and their costs."""
-    rows = np.zeros(min(limit, len(candidates.allowed)), np.int64)
+    allowed = candidates.allowed
+    rows = np.zeros(min(limit, len(allowed)), np.int64)
     costs = np.full(len(rows), np.inf, np.float32)
     if len(rows):
-        scan(*inputs, candidates.allowed, candidates.ties, rows, costs)
+        for among in bands(gaps, allowed, costs) if gaps else [np.flatnonzero(allowed)]:
+            scan(*inputs, among.view(np.uint64), candidates.ties, rows, costs)
     order = np.lexsort((candidates.ties[rows], costs))[: np.isfinite(costs).sum()]
     return rows[order], costs[order]
+
+
+def best_of(rows: Rows, merits: NDArray[Any], ties: NDArray[np.uint64], limit: int) -> Rows:
+    """Up to `limit` of the rows, in falling order of their merits, of which each has one."""
+    if 0 < limit < len(rows):
+        kept = merits >= np.partition(merits, -limit)[-limit]
+        rows, merits = rows[kept], merits[kept]
+    return rows[np.lexsort((ties[rows], -merits))[:limit]]
+
+
+def best_allowed(candidates: Candidates, merits: NDArray[Any], limit: int) -> Rows:
+    """The same among the allowed rows, where every row has a merit."""
+    rows = np.flatnonzero(candidates.allowed)
+    return best_of(rows, merits[rows], candidates.ties, limit)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from huemap_core.features import palette
+from huemap_core.features import Vectors, palette
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
-from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors, cheapest
+from huemap_core.retrieval.candidates import Candidates, Ranking, cheapest
 from huemap_core.retrieval.colour_terms import terms_of
 from huemap_core.retrieval.colour_text import MOST_COLOURS, Colour, ColourQuery
 from huemap_core.retrieval.colour_words import Region, hex_region
@@ -20,7 +20,8 @@ def rank_colours(candidates: Candidates, query: ColourQuery, limit: int) -> Rank
     """The pictures that best fit the query. Those that plainly lack its colours are left out."""
     terms = terms_of(sorted(query.colours, key=_scan_order))
     inputs = candidates.columns["colour_shares"], candidates.columns["palette"], terms
-    rows, costs = cheapest(scan_colours, inputs, candidates, limit)
+    gaps = candidates.sieve.gaps_to_colours(terms) if candidates.sieve else None
+    rows, costs = cheapest(scan_colours, inputs, candidates, limit, gaps)
     return Ranking(rows, np.reciprocal(1 + costs, dtype=np.float32))
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features import histogram, look
+from huemap_core.features import Vectors, histogram, look
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors, cheapest
+from huemap_core.retrieval.candidates import Candidates, Ranking, cheapest
 from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
 from huemap_core.retrieval.scans import scan_nearest
 
@@ -59,7 +59,9 @@ def rank_similar(
     liked = _distinct(like, similarity.feature)
     examples = np.array(liked + _distinct(unlike, similarity.feature), np.float32)
     target = _blend(examples, len(liked), similarity.length)
-    rows, distances = cheapest(scan_nearest, (column, target), candidates, max(limit, POOL))
+    sieve = candidates.sieve
+    gaps = sieve.gaps_to_vector(similarity.feature, target, similarity.length) if sieve else None
+    rows, distances = cheapest(scan_nearest, (column, target), candidates, max(limit, POOL), gaps)
     pool, head = column[rows[:POOL]].astype(np.float32), distances[:POOL]
 
     # Whole numbers below 2²⁴, so these squared distances are exact.

@@ -1,6 +1,6 @@
 """The kinds of map: which feature each lays out, and how its rows become the map's inputs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,9 +11,6 @@ from huemap_core.features import look
 from huemap_core.features.lab import lab_of
 from huemap_core.som.search import Search
 from huemap_core.som.tree import Floats
-
-Columns = Mapping[str, NDArray[Any]]
-"""By feature name, a (rows, width) array."""
 
 BIN_COLOURS = (32 + 64 * np.indices((4, 4, 4)).reshape(3, -1).T).astype(np.float32)
 """(64, 3): the sRGB colour at the middle of each bin of the histogram."""

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.som.kinds import MAPS, Columns, mean_colours
+from huemap_core.features import Columns
+from huemap_core.som.kinds import MAPS, mean_colours
 from huemap_core.som.search import find_winners
 from huemap_core.som.tree import Floats, Nodes, Tree, ancestors
 
@@ -93,23 +94,22 @@ class PhotoMap:
         return replace(self, placement=Placement._make(array[rows] for array in self.placement))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """Plain arrays for `np.savez`."""
         return {
-            "by": np.array(self.by),
+            "by": np.array([self.by]),
             "weights": self.tree.weights,
             **self.placement._asdict(),
             "counts": self.census.counts,
-            "error": np.array(self.census.error),
+            "error": np.array([self.census.error]),
             "strain": self.strain,
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        by, tree = str(arrays["by"]), Tree(arrays["weights"])
+        by, tree = arrays["by"].item(), Tree(arrays["weights"])
         if by not in MAPS or tree.weights.shape[1] != MAPS[by].width:
             raise ValueError("the saved map was made from other features")
         placement = Placement._make(arrays[name] for name in Placement._fields)
-        census = Census(arrays["counts"], float(arrays["error"]))
+        census = Census(arrays["counts"], arrays["error"].item())
         return cls(by, tree, placement, census, arrays["strain"])
 
 

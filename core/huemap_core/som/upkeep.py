@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from huemap_core.features import Columns
 from huemap_core.som.batch import TOP, Hits, refine, sample_size, settle
-from huemap_core.som.kinds import MAPS, Columns
+from huemap_core.som.kinds import MAPS
 from huemap_core.som.photo_map import (
     CHUNK_ROWS,
     DEEPEST,

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.som.kinds import Columns
+from huemap_core.features import Columns
 from huemap_core.som.photo_map import Hashes, Mask, PhotoMap, find_places
 from huemap_core.som.tree import Floats, ancestors, coarsen, subdivide
 

@@ -1,6 +1,6 @@
 """The subject feature, and the vector of a text that is compared with it."""
 
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,26 +8,21 @@ from numpy.typing import NDArray
 
 from huemap_core.features import Feature
 from huemap_core.features.canvas import Canvas
+from huemap_core.features.fitted import fitted_table
 from huemap_core.subject.encoders import Floats, encode_image, encode_text, tokens_of, words_of
 from huemap_core.subject.model import VERSION, WIDTH
 
 SUBJECT = "subject"
 SCALE = 400  # steps to the unit; hardly a component lies 127 of them from its mean
-TABLES = Path(__file__).with_name("tables")
 
 # How surely a text asks for a picture. The model finds something for any fragment of a word.
 PHRASE, ONE_WORD, UNKNOWN_ENDING = 1.0, 0.87, 0.55
 
 
-@cache
-def fitted(name: str) -> Floats:
-    """A table that `core/fitting/fit_subject.py` makes."""
-    return np.asarray(np.load(TABLES / f"{name}.npy"), np.float32)
-
-
 def stored(embedding: Floats) -> NDArray[np.int8]:
     """SCALE × (embedding − mean) in bytes: what all photos share tells none apart."""
-    return np.rint(SCALE * (embedding - fitted("mean_picture"))).clip(-127, 127).astype(np.int8)
+    steps = np.rint(SCALE * (embedding - fitted_table("mean_picture")))
+    return np.asarray(steps.clip(-127, 127), np.int8)
 
 
 def subject_feature(folder: Path) -> Feature:

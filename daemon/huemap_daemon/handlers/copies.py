@@ -45,12 +45,12 @@ def copies(services: Services, request: requests.Copies) -> Matches:
     if same is not None:
         found[same] = Relation.of_equals(size)
 
-    selection.hidden |= _dismissed_with(services, example, selection)
+    selection.showing.hidden |= _dismissed_with(services, example, selection)
     rows = find_rows(snapshot.ids, list(found))
     rows = rows[rows >= 0]
     rows = rows[selection.allowed[rows]]
     matches = []
-    for match, photo in selection.matches_with_photos(rows, np.ones(len(rows))):
+    for match, photo in selection.showing.matches_with_photos(rows, np.ones(len(rows))):
         identical = photo.picture == same and photo.fingerprint == example.fingerprint
         # A blank picture says too little for an equal preview to make a copy.
         if identical or photo.picture != same or probe.gist.any():
@@ -123,7 +123,7 @@ def _dismissed_with(services: Services, example: Example, selection: Selection) 
 
 
 def _match_of(selection: Selection, member: Member) -> Match:
-    match = selection.match([member.photo], [], member.relation.score)
+    match = selection.showing.match([member.photo], member.relation.score)
     return _as_copy(match, member.photo, member.kind, member.relation)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from huemap_core import imaging
+from huemap_core.features import Vectors
 from huemap_daemon import paths, subject
 from huemap_daemon.catalog import examples, photos, pictures
 from huemap_daemon.catalog.examples import Outside
@@ -14,7 +15,7 @@ from huemap_daemon.catalog.states import State
 from huemap_daemon.fingerprint import fingerprint_at, stat_of
 from huemap_daemon.handlers import references
 from huemap_daemon.index import Snapshot, Table
-from huemap_daemon.layouts import FIRST_STAGE, SUBJECT, Layout, Vectors
+from huemap_daemon.layouts import FIRST_STAGE, SUBJECT, Layout
 from huemap_daemon.services import Services
 from huemap_daemon.workers import tasks
 from huemap_daemon.workers.jobs import Failure, Job, Result, Task

@@ -39,7 +39,7 @@ class _View:
             rows = som.node_rows(self.map, node, self.allowed, self.snapshot.ties)
         scores = np.linspace(1, 0, len(rows), endpoint=False)
         page = slice(offset, offset + limit)
-        return self.selection.matches(rows[page], scores[page])
+        return self.selection.showing.matches(rows[page], scores[page])
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def nodes(services: Services, request: requests.MapNodes) -> replies.MapLevel:
         slice(window.column, window.column + window.columns),
     )
     rows = part.closest[part.closest != som.NO_ROW]
-    groups = zip(rows.tolist(), view.selection.photos_of(rows), strict=True)
+    groups = zip(rows.tolist(), view.selection.showing.photos_of(rows), strict=True)
     closest = {
         row: (references.photo_id(services.library, group[0].id), uri_of(group[0].path))
         for row, group in groups

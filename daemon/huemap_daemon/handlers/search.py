@@ -1,17 +1,18 @@
 """Search by text: colours, keywords and, with the optional model, any words."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.retrieval import Ranking, rank_colours
+from huemap_core.retrieval import Ranking, best_allowed, rank_colours
 from huemap_core.subject.ranking import CONFIDENT, rank_text
 from huemap_daemon import subject
 from huemap_daemon.catalog import keywords
 from huemap_daemon.handlers.examples import in_foreground
 from huemap_daemon.handlers.phrases import Phrase, Reading
-from huemap_daemon.handlers.selection import Mask, Selection, depth_of, require_folders
+from huemap_daemon.handlers.selection import Mask, Selection, require_folders
 from huemap_daemon.layouts import FIRST_STAGE, SUBJECT
 from huemap_daemon.services import Services
 from huemap_daemon.workers import tasks
@@ -21,7 +22,6 @@ _NO_DATE = np.iinfo(np.int64).min
 
 
 def search(services: Services, request: requests.Search) -> Matches:
-    depth = depth_of(request)
     limits.check(len(request.text), limits.TEXT_CHARACTERS, "characters of text")
     with services.library.read() as db:
         phrase = Phrase(db, request.text)
@@ -35,36 +35,43 @@ def search(services: Services, request: requests.Search) -> Matches:
             raise phrase.misunderstanding(db)
     require_folders(services)
     selection = Selection(services, request.scope)
-    selection.terms = {term for reading in plain + by_model for term in reading.terms}
-    rankings = [_rank_plainly(services, selection, reading, depth) for reading in plain]
+    selection.showing.terms = {term for reading in plain + by_model for term in reading.terms}
+    rankers = [partial(_rank_plainly, services, selection, reading) for reading in plain]
     if by_model:
         meaning = in_foreground(
             services.modellers, tasks.meaning_of, by_model[0].subject or "", "the text"
         )
         # The model always has a best guess, which must not dilute what is known for certain.
         least = CONFIDENT if plain or request.guesses == "sure" else 0.0
-        for reading in by_model:
-            among = selection.candidates(
-                selection.snapshot.with_subject(), _tagged(services, selection, reading)
-            )
-            rows, scores = rank_text(among, meaning, depth, reading.colours)
-            rankings.append(Ranking(rows[scores >= least], scores[scores >= least]))
-    return selection.answer(
-        _interleave(rankings, depth), request, SUBJECT if by_model else FIRST_STAGE
-    )
+        rankers += [
+            partial(_rank_by_model, services, selection, r, meaning, least) for r in by_model
+        ]
+    stage = SUBJECT if by_model else FIRST_STAGE
+    return selection.answer(partial(_interleave, rankers), request, stage)
+
+
+def _rank_by_model(
+    services: Services,
+    selection: Selection,
+    reading: Reading,
+    meaning: NDArray[np.float32],
+    least: float,
+    depth: int,
+) -> Ranking:
+    table = selection.snapshot.with_subject()
+    candidates = selection.candidates(table, _tagged(services, selection, reading))
+    rows, scores = rank_text(candidates, meaning, depth, reading.colours)
+    return Ranking(rows[scores >= least], scores[scores >= least])
 
 
 def _rank_plainly(
     services: Services, selection: Selection, reading: Reading, depth: int
 ) -> Ranking:
-    snapshot = selection.snapshot
-    candidates = selection.candidates(snapshot.serving(), _tagged(services, selection, reading))
+    table = selection.snapshot.serving()
+    candidates = selection.candidates(table, _tagged(services, selection, reading))
     if reading.colours is not None:
         return rank_colours(candidates, reading.colours, depth)
-    dates, rows = _dates(services, selection, reading.terms[0]), np.flatnonzero(candidates.allowed)
-    if len(rows) > depth:
-        rows = rows[dates[rows] >= np.partition(dates[rows], -depth)[-depth]]
-    newest_first = rows[np.lexsort((snapshot.ties[rows], -dates[rows]))][:depth]
+    newest_first = best_allowed(candidates, _dates(services, selection, reading.terms[0]), depth)
     return Ranking(newest_first, np.ones(len(newest_first), np.float32))
 
 
@@ -87,8 +94,9 @@ def _dates_of_tagged(services: Services, selection: Selection, term: str) -> NDA
     return dates
 
 
-def _interleave(rankings: list[Ranking], depth: int) -> Ranking:
+def _interleave(rankers: Sequence[Callable[[int], Ranking]], depth: int) -> Ranking:
     """Take from each in turn, so that none crowds out another."""
+    rankings = [rank(depth) for rank in rankers]
     if len(rankings) == 1:
         return rankings[0]
     turns = np.argsort(np.concatenate([np.arange(len(r.rows)) for r in rankings]), kind="stable")

@@ -1,9 +1,11 @@
 """Search by example, in each of the ways that pictures can be alike."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from huemap_core.features import Vectors
 from huemap_core.retrieval import SIMILARITIES, Candidates, Ranking, rank_similar
 from huemap_core.retrieval.refractory import REQUESTS, KeywordSets, rank_refractory
 from huemap_core.subject.ranking import rank_blended, rank_subject
@@ -11,16 +13,9 @@ from huemap_daemon import subject
 from huemap_daemon.catalog import keywords
 from huemap_daemon.handlers import examples
 from huemap_daemon.handlers.examples import Example
-from huemap_daemon.handlers.selection import Selection, depth_of, require_folders
+from huemap_daemon.handlers.selection import Selection, require_folders
 from huemap_daemon.index import Snapshot
-from huemap_daemon.layouts import (
-    FEATURE_STAGES,
-    FIRST_STAGE,
-    REGIONS,
-    SUBJECT,
-    WORKING_STAGES,
-    Vectors,
-)
+from huemap_daemon.layouts import FEATURE_STAGES, FIRST_STAGE, REGIONS, SUBJECT, WORKING_STAGES
 from huemap_daemon.services import Services
 from huemap_protocol import HuemapError, Matches, limits, requests
 
@@ -84,7 +79,7 @@ def _blended(question: _Question, depth: int) -> Ranking:
         [{**look, **meaning} for look, meaning in zip(*side, strict=True)]
         for side in zip(sides, subject_sides, strict=True)
     )
-    both = Candidates({**looks.columns, **subjects.columns}, looks.allowed, looks.ties)
+    both = replace(looks, columns={**looks.columns, **subjects.columns})
     return rank_blended(both, subjects.allowed, like, unlike, depth)
 
 
@@ -96,7 +91,7 @@ _WAYS = {
 
 
 def similar(services: Services, request: requests.Similar) -> Matches:
-    depth, way = depth_of(request), _way_of(request)
+    way = _way_of(request)
     limits.check(len(request.like) + len(request.unlike), limits.EXAMPLES, "examples")
     like, unlike = (
         [examples.resolve(services, reference) for reference in dict.fromkeys(references)]
@@ -105,8 +100,8 @@ def similar(services: Services, request: requests.Similar) -> Matches:
     require_folders(services)
     selection = Selection(services, request.scope)
     selection.leave_out(like, unlike)
-    ranking = way.rank(_Question(services, request, selection, like, unlike), depth)
-    return selection.answer(ranking, request, way.stage)
+    question = _Question(services, request, selection, like, unlike)
+    return selection.answer(partial(way.rank, question), request, way.stage)
 
 
 def _way_of(request: requests.Similar) -> _Way:

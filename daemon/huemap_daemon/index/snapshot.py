@@ -1,5 +1,6 @@
 """The index at one moment, as queries read it."""
 
+import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -7,18 +8,21 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_daemon.layouts import FIRST_STAGE, SUBJECT, Vectors
+from huemap_core.features import Columns, Vectors
+from huemap_daemon.layouts import FIRST_STAGE, SUBJECT
 
 Value = TypeVar("Value")
 
 _MOST_REMEMBERED = 32
+# Long enough to look at one page before asking for the next.
+_REMEMBERED_SECONDS = 30.0
 
 
 class Table(NamedTuple):
     """One stage's features by name, and the rows that have them."""
 
     stage: str
-    columns: Mapping[str, NDArray[Any]]
+    columns: Columns
     versions: Mapping[str, int]
     present: NDArray[np.bool_]
 
@@ -40,15 +44,26 @@ class Snapshot:
     outgoing: Mapping[str, Table]
     sequence: int
     unfinished: frozenset[str]
-    _remembered: dict[Hashable, Any] = field(default_factory=dict)
+    _remembered: dict[Hashable, tuple[Any, float]] = field(default_factory=dict)
 
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """For what successive queries share, such as a filter while its results are paged."""
-        if (value := self._remembered.get(key)) is None:
+        if known := self._remembered.get(key):
+            value: Value = known[0]
+        else:
             if len(self._remembered) >= _MOST_REMEMBERED:
                 self._remembered.clear()
-            value = self._remembered[key] = compute()
+            value = compute()
+        self._remembered[key] = value, time.monotonic()
         return value
+
+    def forget_unused(self, now: float) -> bool:
+        """Whether there was any."""
+        entries = self._remembered.copy().items()
+        unused = [key for key, (_, used_at) in entries if now - used_at > _REMEMBERED_SECONDS]
+        for key in unused:
+            self._remembered.pop(key, None)
+        return bool(unused)
 
     @property
     def reading(self) -> bool:

@@ -1,17 +1,17 @@
 """One map, kept in step with the index's rows and saved across restarts."""
 
-import io
 import logging
 import threading
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core import som
 from huemap_core.som import PhotoMap
-from huemap_daemon.atomic import write_atomically
+from huemap_daemon import array_folders
+from huemap_daemon.array_folders import Arrays
 from huemap_daemon.index import Snapshot
 from huemap_daemon.library import Library
 
@@ -28,12 +28,20 @@ class _Sheet(NamedTuple):
     trained_on: str
     placed_by: str
 
+    def to_arrays(self) -> Arrays:
+        basis = np.array([self.trained_on, self.placed_by])
+        return {"ids": self.ids, "basis": basis, **self.photo_map.to_arrays()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        return cls(PhotoMap.from_arrays(arrays), arrays["ids"], *arrays["basis"].tolist())
+
 
 class Atlas:
     def __init__(self, by: str, library: Library, folder: Path) -> None:
         self._by = by
         self._library = library
-        self._file = folder / f"{by}.npz"
+        self._folder = folder / by
         self._placing = threading.Lock()
         self._training = threading.Lock()
         self._sheet: _Sheet | None = None
@@ -53,10 +61,10 @@ class Atlas:
             live, indexing = snapshot.live & table.present, snapshot.reading
             after = som.adapt(before, table.columns, live, snapshot.ties, indexing=indexing)
             if after is not before:
-                sheet = self._sheet_of(after, snapshot)
+                arrays = self._sheet_of(after, snapshot).to_arrays()
+                sheet = _Sheet.from_arrays(array_folders.saved(self._folder, arrays))
                 with self._placing:
                     self._sheet = sheet
-                self._save(sheet)
 
     def _placed(self) -> tuple[PhotoMap, Snapshot]:
         with self._placing:
@@ -80,25 +88,9 @@ class Atlas:
         placed_by = f"{self._library.identity} {versions}"
         return _Sheet(photo_map, snapshot.ids[: photo_map.rows], trained_on, placed_by)
 
-    def _save(self, sheet: _Sheet) -> None:
-        content = io.BytesIO()
-        basis = np.array([sheet.trained_on, sheet.placed_by])
-        np.savez(
-            content, allow_pickle=False, ids=sheet.ids, basis=basis, **sheet.photo_map.to_arrays()
-        )
-        try:
-            self._file.parent.mkdir(exist_ok=True)
-            write_atomically(self._file, content.getvalue())
-        except OSError as error:
-            log.warning("cannot save %s: %s", self._file, error)
-
     def _load(self) -> _Sheet | None:
         try:
-            with np.load(self._file) as arrays:
-                return _Sheet(
-                    PhotoMap.from_arrays(arrays), arrays["ids"], *arrays["basis"].tolist()
-                )
-        # A damaged archive can fail in many ways, and all mean the same.
-        except Exception as error:
-            log.info("starting a new %s map: %s", self._by, error)
+            return _Sheet.from_arrays(array_folders.mapped(self._folder) or {})
+        except (KeyError, ValueError):
+            log.info("starting a new %s map", self._by)
             return None

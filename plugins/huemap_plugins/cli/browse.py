@@ -2,7 +2,8 @@
 
 import click
 
-from huemap_plugins.cli.results import PATH, mention_gallery
+from huemap_plugins.cli.options import PATH
+from huemap_plugins.cli.results import mention_gallery
 from huemap_protocol import Client
 
 

@@ -4,14 +4,11 @@ import sys
 
 import click
 
+from huemap_plugins.cli.options import PATH, Listing, listing_options, unlimited_listing_options
 from huemap_plugins.cli.results import (
-    PATH,
-    Listing,
-    listing_options,
     match_json,
     mention_gallery,
     print_matches,
-    unlimited_listing_options,
     warn_if_unfinished,
 )
 from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from huemap_plugins import install as desktop
-from huemap_plugins.cli.results import PATH, json_option
+from huemap_plugins.cli.options import PATH, json_option
 from huemap_plugins.cli.terminal import counted, print_json, say
 from huemap_protocol import HuemapError, Places
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from huemap_plugins.cli.results import PATH
+from huemap_plugins.cli.options import PATH
 from huemap_plugins.cli.terminal import counted, say
 from huemap_plugins.digikam import Outcome, configured_database, import_library
 from huemap_protocol import Client

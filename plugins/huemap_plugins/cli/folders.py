@@ -4,8 +4,8 @@ import os
 
 import click
 
+from huemap_plugins.cli.options import PATH
 from huemap_plugins.cli.progress import wait_with_progress
-from huemap_plugins.cli.results import PATH
 from huemap_plugins.cli.terminal import connected, say
 
 _folders_argument = click.argument("folders", nargs=-1, required=True, type=PATH, metavar="DIR...")

@@ -8,14 +8,8 @@ from typing import Literal
 import click
 import msgspec
 
-from huemap_plugins.cli.results import (
-    PATH,
-    Listing,
-    listing_options,
-    mention_gallery,
-    print_matches,
-    warn_if_unfinished,
-)
+from huemap_plugins.cli.options import PATH, Listing, listing_options
+from huemap_plugins.cli.results import mention_gallery, print_matches, warn_if_unfinished
 from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
 from huemap_protocol import Client, HuemapError, replies, requests, uri_of
 

@@ -2,16 +2,15 @@
 
 import click
 
-from huemap_plugins.cli.results import (
+from huemap_plugins.cli.options import (
     PATH,
     Listing,
     json_option,
     listing_options,
-    mention_gallery,
     min_score_option,
-    print_matches,
     varied_option,
 )
+from huemap_plugins.cli.results import mention_gallery, print_matches
 from huemap_plugins.cli.terminal import connected, print_json, say
 from huemap_protocol import Client, requests, uri_of
 
@@ -84,6 +83,7 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, listing: List
 
     Words that are not colours find keywords, and subjects after `huemap subject enable`.
     """
+    text = " ".join(words)
     if not words:
         raise click.UsageError(
             "Missing TEXT. A shell drops all after #: write e07020, or quote it."
@@ -91,13 +91,15 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, listing: List
     if listing.in_gallery:
         from huemap_plugins.gallery import open_search
 
-        mention_gallery(
-            open_search(" ".join(words), varied=varied, min_score=min_score, scope=listing.scope)
-        )
+        with Client() as client:
+            address = open_search(
+                client, text, varied=varied, min_score=min_score, scope=listing.scope
+            )
+        mention_gallery(address)
         return
     with connected() as client:
         found = client.ask(
-            requests.Search(" ".join(words), listing.limit, 0, min_score, listing.scope, varied)
+            requests.Search(text, listing.limit, 0, min_score, listing.scope, varied)
         )
     print_matches(listing, found.matches, found.complete, found.notice)
 

@@ -3,7 +3,7 @@
 import click
 import msgspec
 
-from huemap_plugins.cli.results import json_option
+from huemap_plugins.cli.options import json_option
 from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
 from huemap_protocol import Status, replies
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from huemap_plugins.cli.results import PATH
+from huemap_plugins.cli.options import PATH
 from huemap_plugins.cli.terminal import connected, say
 from huemap_protocol import Places, make_private
 

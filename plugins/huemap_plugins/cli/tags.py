@@ -3,7 +3,7 @@
 import click
 import msgspec
 
-from huemap_plugins.cli.results import PATH, json_option
+from huemap_plugins.cli.options import PATH, json_option
 from huemap_plugins.cli.terminal import connected, print_json, say
 
 _files_argument = click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import platformdirs
 
-from huemap_plugins.gallery.launch import detach
 from huemap_protocol import HuemapError, uri_of
+from huemap_protocol.process import detach
 
 _FILE_MANAGER = "org.freedesktop.FileManager1"
-_FILE_MANAGER_SECONDS = 10
 # xdg-open fails at once or not at all, but may last as long as the viewer.
 _FAILURE_SECONDS = 1
 
@@ -33,15 +32,13 @@ def open_file(path: Path) -> None:
 
 def reveal(path: Path) -> None:
     """Select the file in the file manager, or else open its folder."""
-    from jeepney import DBusAddress, DBusErrorResponse, new_method_call
-    from jeepney.io.blocking import open_dbus_connection
-    from jeepney.wrappers import unwrap_msg
+    from jeepney import DBusAddress, new_method_call
+
+    from huemap_plugins.bus import BusError, call, session_bus
 
     manager = DBusAddress("/org/freedesktop/FileManager1", _FILE_MANAGER, _FILE_MANAGER)
-    call = new_method_call(manager, "ShowItems", "ass", ([uri_of(path)], ""))
     try:
-        with open_dbus_connection() as bus:
-            unwrap_msg(bus.send_and_get_reply(call, timeout=_FILE_MANAGER_SECONDS))
-    # The first two: there is no session bus, or none that jeepney can reach.
-    except (KeyError, RuntimeError, OSError, DBusErrorResponse):
+        with session_bus() as bus:
+            call(bus, new_method_call(manager, "ShowItems", "ass", ([uri_of(path)], "")))
+    except BusError:
         open_file(path.parent)

@@ -7,18 +7,17 @@ import fcntl
 import os
 import secrets
 import socket
-import subprocess
 import sys
-import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 
 from huemap_protocol import Places, make_private
+from huemap_protocol.process import start_server
 
 HOST = "127.0.0.1"
 IDLE_SECONDS = 30 * 60.0
@@ -28,8 +27,6 @@ HEARTBEAT_SECONDS = 60.0
 _EXIT_SECONDS = 10
 _GLANCE_SECONDS = 0.005
 _SERVER_COMMAND = (sys.executable, "-P", "-m", "huemap_plugins.gallery")
-# These let one window take the focus, once: they are the browser's.
-_FOCUS_TOKENS = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
 
 
 class Record(msgspec.Struct):
@@ -108,14 +105,6 @@ def display() -> str:
     return os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY", "")
 
 
-def detach(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-    """Start a program that outlives this one and holds none of its streams."""
-    streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    child = subprocess.Popen(command, start_new_session=True, **streams | options)
-    threading.Thread(target=child.wait, daemon=True).start()
-    return child
-
-
 def _installed() -> int:
     return Path(__file__).stat().st_mtime_ns
 
@@ -132,17 +121,10 @@ def _start(places: Places, record: Record, lock: IO[bytes]) -> Record:
     except OSError:
         # Whoever has the port may have heard the secret from an old tab.
         record, listener = Record(), socket.create_server((HOST, 0))
-    environment = {name: value for name, value in os.environ.items() if name not in _FOCUS_TOKENS}
-    if environment.get("HUEMAP_HOME"):
-        environment["HUEMAP_HOME"] = str(places.state.parent)
-    with listener, (places.state / "gallery.log").open("wb") as log:
-        server = detach(
-            [*_SERVER_COMMAND, str(listener.fileno()), str(IDLE_SECONDS)],
-            pass_fds=(listener.fileno(), lock.fileno()),
-            stderr=log,
-            cwd="/",
-            env=environment,
-        )
+    with listener:
+        command = [*_SERVER_COMMAND, str(listener.fileno()), str(IDLE_SECONDS)]
+        descriptors = listener.fileno(), lock.fileno()
+        server = start_server(command, places, places.state / "gallery.log", descriptors)
         record.port = listener.getsockname()[1]
     record.pid, record.installed, record.display = server.pid, _installed(), display()
     record_file(places).write_bytes(msgspec.json.encode(record))

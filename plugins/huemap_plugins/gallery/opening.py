@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 from huemap_plugins.gallery import launch
 from huemap_protocol import Client, HuemapError, Places, Scope, requests, scope_of, uri_of
+from huemap_protocol.process import detach
 from huemap_protocol.uris import AnyPath
 
 _EVERYTHING = Scope()
@@ -37,10 +38,14 @@ def open_similar(
 
 
 def open_search(
-    text: str, *, varied: bool = False, min_score: float = 0.0, scope: Scope = _EVERYTHING
+    client: Client,
+    text: str,
+    *,
+    varied: bool = False,
+    min_score: float = 0.0,
+    scope: Scope = _EVERYTHING,
 ) -> str:
-    with Client() as client:
-        _try(client, requests.Search(text, limit=1, scope=scope))
+    _try(client, requests.Search(text, limit=1, scope=scope))
     return _show("search", scope, q=text, varied=int(varied), min=min_score)
 
 
@@ -94,7 +99,7 @@ def _show(view: str, scope: Scope, **fields: object) -> str:
     query = urlencode({name: value for name, value in fields.items() if value}, doseq=True)
     address = f"{launch.running_gallery(Places.of_user()).address}{view}?{query}"
     if has_browser():
-        launch.detach([*_BROWSER_COMMAND, address])
+        detach([*_BROWSER_COMMAND, address])
     else:
         print(address, flush=True)
     return address

@@ -25,7 +25,7 @@ def _open_photo(client: Client, files: list[str]) -> None:
 _CLICKS: dict[str, Callable[[Client, list[str]], object]] = {
     **{action.name: action.run for action in ACTIONS},
     "gallery": lambda client, _: open_map(client),
-    "search": lambda _, words: open_search(" ".join(words)),
+    "search": lambda client, words: open_search(client, " ".join(words)),
     "open": _open_photo,
 }
 

@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 import platformdirs
 
 from huemap_plugins.cli.terminal import printable
-from huemap_plugins.gallery.launch import detach
 from huemap_protocol import Client, HuemapError, Places, limits, path_of, requests
+from huemap_protocol.process import detach
 
 SHORTEST_TEXT = 3
 

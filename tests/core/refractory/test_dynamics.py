@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from huemap_core.retrieval.candidates import Ranking
-from huemap_core.retrieval.refractory import varied_depth, vary
+from huemap_core.retrieval.refractory import vary
 from huemap_core.retrieval.refractory.dynamics import NEVER, fire
 
 
@@ -43,20 +43,48 @@ def bursts(count, frames):
     return looks, Ranking(np.arange(len(looks)), np.linspace(1, 0, len(looks), dtype=np.float32))
 
 
+def start_of(ranking, asked=None):
+    def rank(depth):
+        (asked if asked is not None else []).append(depth)
+        return Ranking(ranking.rows[:depth], ranking.scores[:depth])
+
+    return rank
+
+
 def test_each_burst_shows_once_before_any_shows_twice():
     looks, ranking = bursts(3, 4)
-    assert vary(ranking, looks, 99).rows.tolist() == [0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11]
-    assert len(vary(Ranking(ranking.rows[:0], ranking.scores[:0]), looks, 5).rows) == 0
+    assert vary(start_of(ranking), looks, 99).rows.tolist() == [
+        0,
+        4,
+        8,
+        1,
+        5,
+        9,
+        2,
+        6,
+        10,
+        3,
+        7,
+        11,
+    ]
+    assert len(vary(start_of(start_of(ranking)(0)), looks, 5).rows) == 0
 
 
 def test_varied_pages_agree_and_lose_nothing():
     looks, ranking = bursts(110, 30)
 
     def first(limit):
-        return vary(Ranking(*(each[: varied_depth(limit)] for each in ranking)), looks, limit)
+        return vary(start_of(ranking), looks, limit)
 
     whole = first(len(looks))
     assert sorted(whole.rows) == ranking.rows.tolist()
     assert (np.diff(whole.scores) <= 0).all()
     for limit in (1, 20, 150):
         assert first(limit).rows.tolist() == whole.rows[:limit].tolist()
+
+
+def test_only_long_bursts_need_the_whole_pool():
+    for frames, depths in [(3, [200]), (30, [200, 3000])]:
+        (looks, ranking), asked = bursts(110, frames), []
+        assert (vary(start_of(ranking, asked), looks, 20).rows // frames).tolist() == [*range(20)]
+        assert asked == depths

@@ -43,10 +43,10 @@ def plain_means(w, x, request):
     parts = np.split(squares, [row.SCENERY_COLOURS, row.OBJECT_COLOURS, row.SPECTRUM])
     means = [
         blocks,
-        parts[1].sum() / distances.COLOURS_SCALE,
+        parts[1].sum() / distances.SCENERY_COLOURS_SCALES[REQUESTS.index(request)],
         parts[3].sum() / distances.SPECTRUM_SCALES[REQUESTS.index(request)],
     ]
-    means += [parts[2].sum() / distances.COLOURS_SCALE] * (request == "objects")
+    means += [parts[2].sum() / distances.OBJECT_COLOURS_SCALE] * (request == "objects")
     return np.minimum(means, 1)
 
 

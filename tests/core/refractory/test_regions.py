@@ -42,8 +42,6 @@ def test_a_house_in_a_field_is_an_object_and_empty_space_is_none():
 
 
 def test_photos_that_were_never_fitted_on(photo_sets):
-    """Also fails if the patches' descriptors change and the classifier is not fitted again."""
-
     def object_share(first):
         shares = []
         for number in range(first, first + 20):

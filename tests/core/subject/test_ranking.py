@@ -8,12 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from huemap_core.features import compute_features, look
+from huemap_core.features.fitted import fitted_table
 from huemap_core.retrieval import Candidates, parse_colours, rank_similar
 from huemap_core.subject.model import WIDTH
-from huemap_core.subject.ranking import rank_blended, rank_subject, rank_text, warm_up
+from huemap_core.subject.ranking import rank_blended, rank_subject, rank_text
 from huemap_core.subject.ranking.blends import unit
 from huemap_core.subject.ranking.scans import TARGET_LENGTH, scan_products
-from huemap_core.subject.vectors import SCALE, fitted
+from huemap_core.subject.vectors import SCALE
 
 THEMES = 10
 
@@ -40,7 +41,6 @@ def copy_row(candidates, source, targets):
 
 
 def test_the_scan_equals_numpy_at_its_extremes():
-    warm_up()
     vectors = np.random.default_rng(0).integers(-128, 128, (50, WIDTH), np.int8)
     vectors[0] = -128
     target, wanted = np.full(WIDTH, TARGET_LENGTH / WIDTH**0.5, np.int16), np.arange(50) % 3 < 2
@@ -122,7 +122,7 @@ def test_a_counter_example_pushes_its_theme_away_in_any_order():
 def test_words_rank_by_the_cosine_with_the_embedding():
     candidates = library(300)
     text = unit(np.random.default_rng(1).normal(size=WIDTH))
-    cosines = (candidates.columns["subject"] / SCALE + fitted("mean_picture")) @ text
+    cosines = (candidates.columns["subject"] / SCALE + fitted_table("mean_picture")) @ text
     sure, unsure = rank_text(candidates, text, 10), rank_text(candidates, text / 2, 10)
     assert np.allclose(cosines[sure.rows], np.sort(cosines)[::-1][:10], atol=1e-4)
     assert np.array_equal(sure.rows, unsure.rows)

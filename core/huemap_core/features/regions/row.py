@@ -1,18 +1,15 @@
 """A picture's row of bytes: its blocks, the colours of its scenery and objects, its spectrum."""
 
-from collections.abc import Mapping
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.canvas import Canvas
-from huemap_core.features.regions.classifier import WEIGHTS
-from huemap_core.features.regions.cues import squared
+from huemap_core.features.canvas import Canvas, resized
+from huemap_core.features.fitted import fitted_table
 from huemap_core.features.regions.segments import SIDE, Segments, segment
-from huemap_core.features.table import Feature
+from huemap_core.features.table import Feature, Vectors
 
 Floats = NDArray[np.float32]
 
@@ -30,11 +27,12 @@ OBJECT_COLOURS = SCENERY_COLOURS + NODES
 SPECTRUM = OBJECT_COLOURS + NODES
 WIDTH = SPECTRUM + CELLS
 
-COLOUR_MAPS = WEIGHTS.with_name("colour_maps.npy")
 # A region in doubt counts partly as each kind, so that two views of it do not differ outright.
 DOUBT = 0.7  # in log odds
 OBJECT_SHARE = 0.5  # of a block, from which its flag is full
 KIND_SHARE = 0.25  # of a block, from which its colour is that of its objects
+# Scenery is drab, and its hue tells places apart better than its value, which exposure changes.
+SCENERY_STRETCH = np.array([3, 3, 1], np.float32)
 NODE_REACH = 0.05  # a region is shared among nodes this near, so that no colour is on a brink
 SMALL_AREA = 0.06  # a histogram of less fades towards empty, lest a speck count as a whole thing
 
@@ -48,20 +46,22 @@ def compute(canvas: Canvas) -> NDArray[np.uint8]:
     """(WIDTH,) every component scaled from 0..1 to a byte."""
     segments = segment(canvas)
     made = 1 / (1 + np.exp(-segments.odds / DOUBT))
-    scenery_map, object_map = _colour_maps()
+    scenery_map, object_map = fitted_table("colour_maps")
     parts = [
         _blocks(segments, made),
-        _histogram(segments.region_colours, segments.areas * (1 - made), scenery_map),
+        _histogram(
+            segments.region_colours * SCENERY_STRETCH, segments.areas * (1 - made), scenery_map
+        ),
         _histogram(segments.region_colours, segments.areas * made, object_map),
         _spectrum(canvas.rgb),
     ]
     return np.asarray(np.rint(255 * np.concatenate(parts).clip(0, 1)), np.uint8)
 
 
-REGION_FEATURES = (Feature(NAME, 1, np.dtype(np.uint8), WIDTH, compute),)
+REGION_FEATURES = (Feature(NAME, 2, np.dtype(np.uint8), WIDTH, compute),)
 
 
-def object_blocks(vectors: Mapping[str, NDArray[Any]]) -> NDArray[np.bool_]:
+def object_blocks(vectors: Vectors) -> NDArray[np.bool_]:
     """(GRID, GRID) which blocks of one picture were taken for objects, from the top left."""
     return vectors[NAME][FLAGS : FLAGS + BLOCKS].reshape(GRID, GRID) >= 255
 
@@ -75,12 +75,6 @@ def _blocks(segments: Segments, made: Floats) -> Floats:
     own = mask == (mask.mean((1, 3), keepdims=True) >= KIND_SHARE)
     colours = (segments.colours.T.reshape(3, *shape) * own).sum((2, 4)) / own.sum((1, 3))
     return np.concatenate([colours.ravel(), flags.ravel()], dtype=np.float32)
-
-
-@cache
-def _colour_maps() -> Floats:
-    """(2, NODES, 3) the SOMs of scenery's colours and of objects'."""
-    return np.asarray(np.load(COLOUR_MAPS), np.float32)
 
 
 def _histogram(colours: Floats, areas: Floats, nodes: Floats) -> Floats:
@@ -106,7 +100,7 @@ def _spectrum_cells() -> NDArray[np.intp]:
 def _spectrum(rgb: NDArray[np.uint8]) -> Floats:
     """(CELLS,) the mean amplitude in each cell, on a logarithmic scale."""
     grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-    square = squared(grey, SPECTRUM_SIDE).astype(np.float32)
+    square = resized(grey, SPECTRUM_SIDE, SPECTRUM_SIDE).astype(np.float32)
     amplitudes = np.abs(np.fft.rfft2((square - square.mean()) * _WINDOW, norm="forward"))
     cells = _spectrum_cells()
     means = (np.bincount(cells, amplitudes.ravel()) / np.bincount(cells))[:CELLS]

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.canvas import Canvas
+from huemap_core.features.canvas import Canvas, resized
 from huemap_core.features.regions.classifier import object_odds
-from huemap_core.features.regions.cues import patch_cues, squared
 
 Floats = NDArray[np.float32]
 
@@ -52,13 +51,13 @@ class Segments(NamedTuple):
 
 
 def segment(canvas: Canvas) -> Segments:
-    colours = cone_of(squared(canvas.rgb, SIDE))
+    colours = cone_of(resized(canvas.rgb, SIDE, SIDE))
     opacity = np.ones(SIDE**2, np.float32)
     if canvas.alpha is not None:
-        opacity *= squared(canvas.alpha, SIDE).ravel() / 255
+        opacity *= resized(canvas.alpha, SIDE, SIDE).ravel() / 255
     points = np.hstack([colours, _PLACES * (PLACE_WEIGHT / SIDE)], dtype=np.float32)
     labels, centres = k_means(points, _SQUARES, ROUNDS)
-    odds = cv2.resize(object_odds(patch_cues(canvas.rgb)).clip(-SURE, SURE), (SIDE, SIDE))
+    odds = cv2.resize(object_odds(canvas.rgb).clip(-SURE, SURE), (SIDE, SIDE))
     votes = odds.ravel() * opacity - SURE * (1 - opacity)  # empty space is no object
     verdicts = np.bincount(labels, votes, REGIONS) / np.bincount(labels, None, REGIONS).clip(min=1)
     return Segments(colours, opacity, labels, centres[:, :3], verdicts.astype(np.float32))

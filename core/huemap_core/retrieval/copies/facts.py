@@ -1,7 +1,7 @@
 """What the head of a file tells about how good a copy it is."""
 
 import re
-from typing import BinaryIO, Literal, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,25 +10,13 @@ from PIL import JpegImagePlugin, UnidentifiedImageError
 from huemap_core.imaging import jpeg
 from huemap_core.imaging.errors import blaming_content
 from huemap_core.imaging.exif import Exif
+from huemap_core.imaging.formats import Format, format_of
 from huemap_core.imaging.tags import Tag
-
-Format = Literal["jpeg", "png", "gif", "bmp", "webp", "avif", "heif", "tiff", "other", "raw"]
 
 LOSSLESS = 101
 UNKNOWN_QUALITY = 85
 
 _HEAD_BYTES = 1 << 17
-_SIGNATURES: dict[bytes, Format] = {
-    jpeg.SIGNATURE: "jpeg",
-    rb"\x89PNG": "png",
-    rb"GIF8": "gif",
-    rb"BM": "bmp",
-    rb"RIFF....WEBP": "webp",
-    rb"....ftyp(....){0,12}?avi[fs]": "avif",
-    rb"....ftyp(....){0,12}?(hei[cxms]|hev[cxms]|m[is]f1)": "heif",
-    rb"(II[*+]\0|MM\0[*+])(?!....CR)": "tiff",
-    rb"\xff\x0a|\0\0\0\x0cJXL |8BPS": "other",
-}
 _SHOWN_PHOTOMETRICS = range(9)  # not a sensor's data
 # The luminance table of the JPEG standard's annex K, which is quality 50.
 _STANDARD_STEPS = np.array(
@@ -58,10 +46,7 @@ class Facts(NamedTuple):
 
 def read_facts(file: BinaryIO) -> Facts:
     """Of a file that can be read as a picture. Decodes nothing."""
-    file.seek(0)
-    head = file.read(_HEAD_BYTES)
-    known = (name for pattern, name in _SIGNATURES.items() if re.match(pattern, head, re.DOTALL))
-    kind: Format = next(known, "raw")
+    kind = format_of(file)
     with blaming_content():
         if kind == "jpeg":
             segments = jpeg.read_head(file)
@@ -71,6 +56,8 @@ def read_facts(file: BinaryIO) -> Facts:
             return Facts(kind, quality, Tag.MAKE in exif.first and not is_resized)
         if kind == "raw" or (kind == "tiff" and not _is_plain_tiff(Exif(file))):
             return Facts("raw", LOSSLESS, True)
+    file.seek(0)
+    head = file.read(_HEAD_BYTES)
     is_lossless = kind in ("png", "bmp", "tiff") or (kind == "webp" and b"VP8L" in head)
     blocks = re.finditer(rb"Exif\0\0(?=II|MM)", head if kind == "heif" else b"")
     from_camera = any(Tag.MAKE in Exif.from_block(head[at.start() :]).first for at in blocks)

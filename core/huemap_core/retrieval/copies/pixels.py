@@ -109,13 +109,20 @@ class Overlay:
         return None
 
 
-def have_other_strokes(first: Sample, second: Sample) -> bool:
-    """Whether two pages of one size hold different print, too small for cells to tell apart."""
-    if first.size != second.size or first.rgb.shape != second.rgb.shape:
+def have_other_strokes(first: Sample, second: Sample, warp: Warp) -> bool:
+    """Whether two pages of one size hold different print, too small for cells to tell apart.
+
+    `warp` takes the first's corners to the second's.
+    """
+    turn = np.abs(warp[:2, :2])
+    if (turn @ first.size != second.size).any():
         return False
     a, b = (
         cv2.cvtColor(each.rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) for each in (first, second)
     )
+    sampling = (to_pixels(b) @ warp @ np.linalg.inv(to_pixels(a)))[:2]
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    b = np.asarray(cv2.warpAffine(b, sampling, a.shape[::-1], None, flags), np.float32)
     for axis in (0, 1):
         ours, theirs = np.diff(a, axis=axis).ravel(), np.diff(b, axis=axis).ravel()
         spreads = ours.std(), theirs.std()

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.features import Columns
 from huemap_core.features.canvas import Canvas
 from huemap_core.features.keypoints import find_keypoints, gist, words
-from huemap_core.retrieval.candidates import Vectors
 
 KEYPOINTS = 320
 DOUBTED_BITS = 2
@@ -34,7 +34,7 @@ class Probe(NamedTuple):
         return cls(codes, words.poses_of(keypoints, max(preview.shape)), gist.compute(canvas))
 
     @classmethod
-    def of_row(cls, columns: Vectors, row: int) -> Self:
+    def of_row(cls, columns: Columns, row: int) -> Self:
         """Quick: what the index holds of a picture."""
         codes, poses = np.array(columns["keypoints"][row]).reshape(2, -1)
         return cls(codes[codes > 0, None], poses[codes > 0], np.array(columns["gist"][row]))

@@ -10,7 +10,6 @@ from huemap_core.retrieval.copies.geometry import Sample, find_warp
 from huemap_core.retrieval.copies.pixels import Overlay, have_other_strokes
 from huemap_core.retrieval.copies.relation import (
     LEVEL_DEGREES,
-    THE_SAME,
     WHOLE,
     Relation,
     Warp,
@@ -25,8 +24,8 @@ LEAST_AGREEMENT = 0.935
 OVERLAP_AGREEMENT, SURE_AGREEMENT = 0.955, 0.995
 ZOOM, CLOSE_UP = 1.1, 0.4
 SLIGHTLY_CHANGED = "slightly changed"
-# Changes that leave print as it was. Any reframing would be named before them.
-KEEPING_STROKES = (THE_SAME, SLIGHTLY_CHANGED, "brighter", "darker", "contrast changed")
+# Changes that leave print as it was.
+KEEPING_STROKES = (SLIGHTLY_CHANGED, "brighter", "darker", "contrast changed")
 UNCHANGED_SCORE = 0.97
 LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 40, 8, 0.85
 
@@ -36,9 +35,19 @@ def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | Non
     relations = []
     for candidate in candidates:
         relation = _relate(picture, candidate)
-        is_alike = relation and relation.words.split(", ")[0] in KEEPING_STROKES
-        relations.append(None if is_alike and have_other_strokes(picture, candidate) else relation)
+        if (
+            relation
+            and _keeps_strokes(relation)
+            and have_other_strokes(picture, candidate, relation.warp)
+        ):
+            relation = None
+        relations.append(relation)
     return relations
+
+
+def _keeps_strokes(relation: Relation) -> bool:
+    is_whole = np.array_equal(relation.warp, np.rint(relation.warp)) and min(relation.shares) == 1
+    return is_whole and (not relation.changes or relation.changes[0] in KEEPING_STROKES)
 
 
 def _relate(first: Sample, second: Sample) -> Relation | None:

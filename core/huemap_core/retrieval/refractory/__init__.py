@@ -3,6 +3,6 @@ Each picture is a neuron, which tires when it fires, and so lets the next best f
 
 from huemap_core.retrieval.refractory.keywords import Keywords, KeywordSets
 from huemap_core.retrieval.refractory.ranking import REQUESTS, rank_refractory
-from huemap_core.retrieval.refractory.variety import varied_depth, vary
+from huemap_core.retrieval.refractory.variety import vary
 
-__all__ = ["REQUESTS", "KeywordSets", "Keywords", "rank_refractory", "varied_depth", "vary"]
+__all__ = ["REQUESTS", "KeywordSets", "Keywords", "rank_refractory", "vary"]

@@ -27,9 +27,11 @@ FULL = 255  # a flag that is surely an object
 # each other feature as a whole. They put the features on one scale, beside the flag's 0 or 1.
 SCENERY_BLOCK_SCALE = 140**2
 OBJECT_BLOCK_SCALE = 40**2
-COLOURS_SCALE = 4 * 255**2
-# By request. Texture is what tells two objects of one colour apart, and that is no part of layout.
-SPECTRUM_SCALES = CELLS * 66**2, CELLS * 55**2, CELLS * 36**2
+OBJECT_COLOURS_SCALE = 4 * 255**2
+# By request. Texture is what tells two objects of one colour apart, and that is no part of layout;
+# "a place like this" is less exacting than "this landscape".
+SCENERY_COLOURS_SCALES = 3 * 255**2, 3 * 255**2, 12 * 255**2
+SPECTRUM_SCALES = CELLS * 70**2, CELLS * 70**2, CELLS * 36**2
 
 # A block of the key's scenery that an object hides in the row counts as this much of a block, at
 # the φ² of unrelated blocks. So a row with few blocks in use does not win for that reason.
@@ -88,11 +90,11 @@ def scan_differences(
         if allowed[r]:
             row = rows[r]
             blocks = _blocks(row, key, request)
-            scenery = _part(row, key, SCENERY_COLOURS, NODES, COLOURS_SCALE)
+            scenery = _part(row, key, SCENERY_COLOURS, NODES, SCENERY_COLOURS_SCALES[request])
             spectrum = _part(row, key, SPECTRUM, CELLS, SPECTRUM_SCALES[request])
             objects, words = f32(0), max(keywords[r], f32(0))
             if request == OBJECTS:
-                objects = _part(row, key, OBJECT_COLOURS, NODES, COLOURS_SCALE)
+                objects = _part(row, key, OBJECT_COLOURS, NODES, OBJECT_COLOURS_SCALE)
             in_use = 3 + (request == OBJECTS) + (keywords[r] >= 0)
             means[r] = (blocks + scenery + objects + spectrum + words) / f32(in_use)
             largest[r] = max(blocks, scenery, objects, spectrum, words)

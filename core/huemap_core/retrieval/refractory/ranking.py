@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.features import Vectors
 from huemap_core.features.regions.row import NAME, object_blocks
-from huemap_core.retrieval.candidates import Candidates, Ranking, Vectors
+from huemap_core.retrieval.candidates import Candidates, Ranking, best_of
 from huemap_core.retrieval.refractory.distances import LAYOUT, OBJECTS, SCENERY, scan_differences
 from huemap_core.retrieval.refractory.dynamics import NEVER, fire
 from huemap_core.retrieval.refractory.keywords import NOT_IN_USE, Keywords
@@ -28,8 +29,8 @@ REQUESTS = tuple(_NUMBERS)
 # The best on the first half of the composed photos in benchmarks/refractory_thresholds.py.
 # A θ2 of 0.40 is the loosest that is tried.
 THRESHOLDS = {
-    "layout": Thresholds(0.770, 0.40),
-    "scenery": Thresholds(0.770, 0.40),
+    "layout": Thresholds(0.725, 0.15),
+    "scenery": Thresholds(0.730, 0.40),
     "objects": Thresholds(0.790, 0.40),
 }
 MODULES = 1024
@@ -52,10 +53,7 @@ def rank_refractory(
     rows = np.flatnonzero(candidates.allowed)
     if strict:
         rows = fired_rows(rows, drives, largest, candidates.ties, THRESHOLDS[request])
-    if 0 < limit < len(rows):
-        among = drives[rows]
-        rows = rows[among >= np.partition(among, -limit)[-limit]]
-    rows = rows[np.lexsort((candidates.ties[rows], -drives[rows]))[:limit]]
+    rows = best_of(rows, drives[rows], candidates.ties, limit)
     return Ranking(rows, drives[rows])
 
 

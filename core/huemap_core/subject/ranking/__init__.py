@@ -2,7 +2,6 @@
 Needs no model, only the vectors that it gave."""
 
 from huemap_core.subject.ranking.examples import rank_blended, rank_subject
-from huemap_core.subject.ranking.warming import warm_up
 from huemap_core.subject.ranking.words import CONFIDENT, rank_text
 
-__all__ = ["CONFIDENT", "rank_blended", "rank_subject", "rank_text", "warm_up"]
+__all__ = ["CONFIDENT", "rank_blended", "rank_subject", "rank_text"]

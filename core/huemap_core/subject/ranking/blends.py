@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.retrieval import Vectors
+from huemap_core.features import Columns, Vectors
+from huemap_core.features.fitted import fitted_table
 from huemap_core.retrieval.similar import RARITIES
 from huemap_core.subject.ranking.scans import TARGET_LENGTH, Floats, Mask, scan_products
-from huemap_core.subject.vectors import SUBJECT, fitted
-
-Columns = Mapping[str, NDArray[Any]]
+from huemap_core.subject.vectors import SUBJECT
 
 LOOK = "look"
 IDENTICAL = np.float32(1 - 1e-5)  # greater likenesses differ by rounding alone
@@ -40,7 +39,7 @@ class Blend:
 
     def scores(self, likenesses: Floats) -> Floats:
         """1 for the same picture, 0 for opposite vectors, and by `RARITIES` between."""
-        knots = np.r_[-1, fitted(f"{self.name}_likenesses"), IDENTICAL]
+        knots = np.r_[-1, fitted_table(f"{self.name}_likenesses"), IDENTICAL]
         return np.asarray(np.interp(likenesses, knots, [0, *RARITIES, 1]), np.float32)
 
 

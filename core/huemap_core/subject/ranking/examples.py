@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from huemap_core.retrieval import Candidates, Ranking, Vectors, rank_similar
+from huemap_core.features import Columns, Vectors
+from huemap_core.retrieval import Candidates, Ranking, best_allowed, rank_similar
 from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
 from huemap_core.retrieval.similar import POOL, SAME_PICTURE
-from huemap_core.subject.ranking.blends import BY_SUBJECT, LOOK, WITH_LOOK, Blend, Columns, unit
-from huemap_core.subject.ranking.scans import Floats, Mask, Rows, best_rows
+from huemap_core.subject.ranking.blends import BY_SUBJECT, LOOK, WITH_LOOK, Blend, unit
+from huemap_core.subject.ranking.scans import Floats, Mask, Rows
 from huemap_core.subject.vectors import SUBJECT
 
 
@@ -54,7 +55,7 @@ def _rank(
     shares = example_weights(joined @ joined.T, len(liked))
     mixture = {name: shares @ unit(column) for name, column in stacked.items()}
     likenesses = blend.likenesses(candidates.columns, candidates.allowed, known, mixture)
-    rows = best_rows(candidates, likenesses, max(limit, POOL))
+    rows = best_allowed(candidates, likenesses, max(limit, POOL))
     likenesses, pool = likenesses[rows], rows[:POOL]
 
     # Copies of a liked example lead, and copies of a counter-example trail.

@@ -1,10 +1,8 @@
-"""The scan over every row, and the choice of the best."""
+"""The scan over every row."""
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-
-from huemap_core.retrieval import Candidates
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]
@@ -28,12 +26,3 @@ def scan_products(
                 square = np.int32(square + value * value)
             products[row], squares[row] = product, square
     return products, squares
-
-
-def best_rows(candidates: Candidates, merits: Floats, limit: int) -> Rows:
-    """Up to `limit` allowed rows, in falling order of their (rows,) merits."""
-    rows = np.flatnonzero(candidates.allowed)
-    if 0 < limit < len(rows):
-        among = merits[rows]
-        rows = rows[among >= np.partition(among, -limit)[-limit]]
-    return rows[np.lexsort((candidates.ties[rows], -merits[rows]))[:limit]]

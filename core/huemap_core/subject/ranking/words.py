@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from huemap_core.retrieval import Candidates, ColourQuery, Ranking, rank_colours
-from huemap_core.subject.ranking.scans import TARGET_LENGTH, Floats, best_rows, scan_products
-from huemap_core.subject.vectors import SCALE, SUBJECT, fitted
+from huemap_core.features.fitted import fitted_table
+from huemap_core.retrieval import Candidates, ColourQuery, Ranking, best_allowed, rank_colours
+from huemap_core.subject.ranking.scans import TARGET_LENGTH, Floats, scan_products
+from huemap_core.subject.vectors import SCALE, SUBJECT
 
 CONFIDENT = 0.5
 """The score above which a match is worth showing to someone who may not be looking for photos."""
@@ -26,11 +27,11 @@ def rank_text(
     meaning = text_vector / sureness
     target = np.rint(TARGET_LENGTH * meaning).astype(np.int16)
     products, _ = scan_products(candidates.columns[SUBJECT], target, candidates.allowed)
-    with_mean = meaning @ fitted("mean_picture")
+    with_mean = meaning @ fitted_table("mean_picture")
     cosines = np.asarray(products / (TARGET_LENGTH * SCALE) + with_mean, np.float32)
     if colours:
         cosines -= COLOUR_WEIGHT * (1 - _colour_scores(candidates, cosines, colours))
-    rows = best_rows(candidates, cosines, limit)
+    rows = best_allowed(candidates, cosines, limit)
     scores = np.interp(sureness * cosines[rows], list(SCORES), list(SCORES.values()))
     return Ranking(rows, scores.astype(np.float32))
 
@@ -38,7 +39,7 @@ def rank_text(
 def _colour_scores(candidates: Candidates, cosines: Floats, colours: ColourQuery) -> Floats:
     """(rows,) in 0..1 for the pictures that the words fit best, and 0 for the rest."""
     in_pool, scores = np.zeros_like(candidates.allowed), np.zeros_like(cosines)
-    in_pool[best_rows(candidates, cosines, COLOUR_POOL)] = True
-    by_colour = rank_colours(replace(candidates, allowed=in_pool), colours, COLOUR_POOL)
+    in_pool[best_allowed(candidates, cosines, COLOUR_POOL)] = True
+    by_colour = rank_colours(replace(candidates, allowed=in_pool, sieve=None), colours, COLOUR_POOL)
     scores[by_colour.rows] = by_colour.scores
     return scores

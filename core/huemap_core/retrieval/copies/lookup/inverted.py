@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.features import Columns
 from huemap_core.features.keypoints.words import STORED, WORD_BITS
-from huemap_core.retrieval.candidates import Vectors
 from huemap_core.retrieval.copies.lookup import gists, kernels
 from huemap_core.retrieval.copies.lookup.kernels import TAIL_BITS, Codes
 
@@ -25,8 +25,12 @@ class InvertedFile(NamedTuple):
     """Which rows are filed, of those that there were."""
 
     @property
+    def rows(self) -> int:
+        return len(self.covered)
+
+    @property
     def spare_bits(self) -> int:
-        return _spare_bits(len(self.covered))
+        return _spare_bits(self.rows)
 
     def uncovered(self, rows: NDArray[np.bool_]) -> NDArray[np.int64]:
         """The numbers of the rows of this mask that are not filed."""
@@ -35,7 +39,7 @@ class InvertedFile(NamedTuple):
         return np.flatnonzero(left)
 
 
-def build_inverted_file(columns: Vectors, rows: NDArray[np.bool_]) -> InvertedFile:
+def build_inverted_file(columns: Columns, rows: NDArray[np.bool_]) -> InvertedFile:
     """File the rows of this mask, which have their keypoints. A counting sort, in two passes."""
     starts = np.zeros((1 << WORD_BITS) + 1, np.uint32)
     for _, codes in _chunks(columns, rows):
@@ -51,7 +55,7 @@ def _spare_bits(rows: int) -> int:
     return min(TAIL_BITS, 32 - rows.bit_length())
 
 
-def _chunks(columns: Vectors, rows: NDArray[np.bool_]) -> Iterator[tuple[int, Codes]]:
+def _chunks(columns: Columns, rows: NDArray[np.bool_]) -> Iterator[tuple[int, Codes]]:
     """A first row, and the codes from there on: a row's keypoints' and its gist's."""
     for first in range(0, len(rows), CHUNK_ROWS):
         part = slice(first, min(first + CHUNK_ROWS, len(rows)))

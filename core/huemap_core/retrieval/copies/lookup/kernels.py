@@ -1,12 +1,11 @@
 """The loops over codes. A row of `stored` is a picture's codes and then its poses."""
 
-from typing import Any
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from huemap_core.features.keypoints.words import SIZE_STEPS, STORED, WORD_BITS
+from huemap_core.retrieval.bits import count_ones
 
 Codes = NDArray[np.uint32]
 Rows = NDArray[np.int64]
@@ -21,15 +20,6 @@ GREATEST_ZOOM = 3.3
 APART = 5  # keypoints nearer than this describe the same thing
 
 kernel = njit(nogil=True, cache=True)
-
-
-@kernel
-def _ones(bits: Any) -> int:
-    """The number of set bits of 32; the compiler makes one instruction of it."""
-    bits = bits - (bits >> 1 & 0x55555555)
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
-    bits = bits + (bits >> 4) & 0x0F0F0F0F
-    return int((bits * 0x01010101 & 0xFFFFFFFF) >> 24)
 
 
 @kernel
@@ -66,7 +56,7 @@ def read_lists(
     for asker, code in enumerate(codes):
         word, first = code >> TAIL_BITS, found
         for posting in postings[starts[word] : starts[word + 1]]:
-            if _ones((posting ^ code) & (1 << spare) - 1) <= TAIL_FLIPS:
+            if count_ones((posting ^ code) & (1 << spare) - 1) <= TAIL_FLIPS:
                 row = posting >> spare
                 if allowed[row] and (found == first or rows[found - 1] != row):
                     rows[found], askers[found] = row, asker
@@ -103,7 +93,7 @@ def count_support(stored: Codes, rows: Rows, codes: Codes, poses: Codes) -> Rows
                 break
             nearest = 1 << 30
             for index in range(len(codes)):
-                nearest = min(nearest, _ones(code ^ codes[index]) << 16 | index)
+                nearest = min(nearest, count_ones(code ^ codes[index]) << 16 | index)
             if nearest >> 16 <= CODE_FLIPS:
                 ours[pairs], theirs[pairs] = poses[nearest & 0xFFFF], stored[row, STORED + slot]
                 pairs += 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.candidates import Candidates, best_of
 from huemap_core.retrieval.copies.lookup import gists, kernels
 from huemap_core.retrieval.copies.lookup.inverted import InvertedFile
 from huemap_core.retrieval.copies.lookup.kernels import Codes, Rows
@@ -21,27 +21,27 @@ def pick_candidates(
 
     `uncovered` lists the rows that have keypoints but are not filed. They are scanned.
     """
-    stored = np.asarray(library.columns["keypoints"])
+    stored = library.columns["keypoints"]
     uncovered = uncovered[library.allowed[uncovered]]
     length = limit + SHORTLIST * probe.codes.shape[1]
     shared = kernels.count_shared_words(stored, uncovered, probe.codes.ravel())
     twins = _alike_in_gist(probe, inverted, library, uncovered)
     shortlists = [
-        _best(*_votes(probe.codes.ravel(), inverted, library, limit), library, length),
-        _best(uncovered[shared > 0], shared[shared > 0], library, length),
-        twins := _best(twins, np.zeros(len(twins)), library, length),
+        best_of(*_votes(probe.codes.ravel(), inverted, library, limit), library.ties, length),
+        best_of(uncovered[shared > 0], shared[shared > 0], library.ties, length),
+        twins := best_of(twins, np.zeros(len(twins)), library.ties, length),
     ]
     rows = np.unique(np.concatenate(shortlists))
     support = kernels.count_support(stored, rows, probe.codes[:, 0].copy(), probe.poses)
     support += LEAST_SUPPORT * np.isin(rows, twins)
     enough = support >= LEAST_SUPPORT
-    return _best(rows[enough], support[enough], library, limit)
+    return best_of(rows[enough], support[enough], library.ties, limit)
 
 
 def _holders(
     codes: Codes, inverted: InvertedFile, library: Candidates, most: int
 ) -> tuple[Rows, Rows]:
-    starts, postings = np.asarray(inverted.starts), np.asarray(inverted.postings)
+    starts, postings = inverted.starts, inverted.postings
     return kernels.read_lists(codes, starts, postings, inverted.spare_bits, library.allowed, most)
 
 
@@ -62,10 +62,3 @@ def _alike_in_gist(
     filed, _ = _holders(gists.codes_near(probe.gist), inverted, library, 4 * ROWS_A_CODE)
     rows = np.concatenate([filed, uncovered])
     return rows[gists.are_near(library.columns["gist"][rows], probe.gist)]
-
-
-def _best(rows: Rows, merits: np.ndarray, library: Candidates, limit: int) -> Rows:
-    if len(rows) > limit:
-        kept = merits >= np.partition(merits, -limit)[-limit]
-        rows, merits = rows[kept], merits[kept]
-    return rows[np.lexsort((library.ties[rows], -merits))[:limit]]

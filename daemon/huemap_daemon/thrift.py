@@ -1,0 +1,29 @@
+"""Gives memory back once the daemon has fallen idle."""
+
+import ctypes
+import time
+from contextlib import suppress
+
+from huemap_daemon.library import Library
+
+# Of a core, from one look to the next.
+BUSY_SHARE = 0.005
+
+
+class Thrift:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._looked_at, self._used = time.monotonic(), time.process_time()
+        self._was_busy = True
+
+    def attend(self) -> None:
+        """Call it every few seconds."""
+        now, used = time.monotonic(), time.process_time()
+        busy = used - self._used > BUSY_SHARE * (now - self._looked_at)
+        forgot = self._library.snapshot.forget_unused(now)
+        if forgot or (self._was_busy and not busy):
+            self._library.close_spare_readers()
+            # glibc keeps what has been freed, in a pool for each thread.
+            with suppress(AttributeError):
+                ctypes.CDLL(None).malloc_trim(0)
+        self._looked_at, self._used, self._was_busy = now, time.process_time(), busy

@@ -1,0 +1,76 @@
+"""The sieve: its kernels against plain numpy, and what a scan through it finds."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from huemap_core.retrieval import parse_colours, rank_colours, rank_similar
+from huemap_core.retrieval.colour_terms import terms_of
+from huemap_core.retrieval.sieve import signs
+from huemap_core.retrieval.sieve.sieve import Sieve
+from huemap_core.retrieval.sieve.sifting import HOPELESS, Gaps, bands
+from painted import library, shapes, vectors, without
+
+ROWS, SIEVED = 1500, 1400
+TEXTS = ["blue", "teal", "#807060", "40% green 20% tan, grey", "30% #406080 20% #608060", "dark"]
+
+
+@pytest.fixture(scope="module")
+def exact():
+    return without(library(map(shapes, range(ROWS))), slice(None, None, 9))
+
+
+@pytest.fixture(scope="module")
+def sieved(exact):
+    """The last rows came after the sieve was made."""
+    first = {name: column[:SIEVED] for name, column in exact.columns.items()}
+    return replace(exact, sieve=Sieve.of(first))
+
+
+@pytest.mark.parametrize("text", TEXTS)
+@pytest.mark.parametrize("limit", [1, 20, 2000])
+def test_a_search_by_colour_finds_what_the_exact_scan_does(exact, sieved, text, limit):
+    found, wanted = (rank_colours(each, parse_colours(text), limit) for each in (sieved, exact))
+    assert len(wanted.rows) >= min(limit, 20)
+    assert np.array_equal(found.rows, wanted.rows)
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_many_rows_are_too_far_from_a_colour_to_be_scanned(exact, sieved, text):
+    query = parse_colours(text)
+    gaps = sieved.sieve.gaps_to_colours(terms_of(query.colours))
+    cost = 1 / rank_colours(exact, query, 3).scores[-1] - 1
+    assert np.mean(gaps.values <= gaps.widest(cost)) < 0.7
+
+
+@pytest.mark.parametrize("by", ["look", "colour"])
+def test_a_search_by_example_finds_nearly_all_that_the_exact_scan_does(exact, sieved, by):
+    shares = []
+    for row in range(1, ROWS, 50):
+        like, unlike = [vectors(exact, row)], [vectors(exact, 0)] * (row % 3 == 0)
+        found, wanted = (rank_similar(each, by, like, unlike, 20).rows for each in (sieved, exact))
+        assert found[0] == wanted[0]
+        shares.append(np.isin(wanted, found).mean())
+    assert np.mean(shares) >= 0.99
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 999), st.sampled_from([64, 128]))
+def test_the_gap_between_vectors_counts_their_differing_signs(seed, width):
+    column = np.random.default_rng(seed).integers(-20, 21, (300, width), np.int8)
+    axes = signs.random_axes(128)
+    gaps = signs.gaps_to(column[0], signs.signs_of(column, axes), axes, 127)
+    above = column.astype(int) @ axes[:width].astype(int) > 0
+    assert np.array_equal(gaps.values, (above != above[0]).sum(1))
+
+
+@given(st.integers(0, 999), st.integers(0, 300), st.integers(1, 50))
+def test_bands_hold_each_allowed_row_within_the_widest_gap_once(seed, widest, limit):
+    random = np.random.default_rng(seed)
+    values, allowed = random.integers(256, size=3000, dtype=np.uint8), random.random(3100) < 0.7
+    within = np.r_[values <= min(widest, HOPELESS - 1), np.ones(100, bool)]
+    found = bands(Gaps(values, lambda _: widest), allowed, np.zeros(limit, np.float32))
+    assert sorted(np.concatenate(list(found))) == np.flatnonzero(allowed & within).tolist()

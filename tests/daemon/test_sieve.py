@@ -1,0 +1,36 @@
+"""A library that is large enough to be sifted, as its config has it."""
+
+from harness import ORANGE, eventually, paths, save, scene
+
+
+def test_a_sifted_library_answers_alike_through_change_and_damage(home, client):
+    files = [save(scene(seed), home.photos / "old" / f"{seed}.jpg") for seed in range(120)]
+    client.index(home.photos)
+
+    def answers():
+        return [
+            paths(client.similar(files[0])),
+            *(paths(client.search(t)) for t in ("teal", "red")),
+        ]
+
+    exact, sieve = answers(), home.places.cache / "sieve"
+    assert not sieve.exists()
+    home.configure(f"exact_up_to = 50\nroots = [{str(home.photos)!r}]")
+    eventually((sieve / "checksums.json").exists)
+    assert answers() == exact
+
+    client.stop()
+    amounts = (sieve / "amounts.npy").read_bytes()
+    (sieve / "amounts.npy").write_bytes(amounts[:200].ljust(len(amounts), b"\0"))
+    assert answers() == exact
+    damaged = (sieve / "checksums.json").stat().st_mtime_ns
+    eventually(lambda: any(each.stat().st_mtime_ns > damaged for each in sieve.glob("*.json")))
+
+    newer = save(scene(0, ORANGE), home.photos / "new.jpg")
+    client.wait()
+    assert paths(client.search("orange", limit=1)) == [newer]
+    for file in files[1:100]:
+        (home.photos / file).unlink()
+    client.wait()
+    assert paths(client.search("orange", limit=1)) == [newer]
+    eventually(lambda: not sieve.exists())
