@@ -10,13 +10,15 @@ import random
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import psutil
 
+from huemap_daemon.catalog import photos as catalog
+from huemap_daemon.catalog import pictures, storage
 from huemap_protocol import Client, Places, requests, uri_of
 from large_library import at_rest, build
 from product import HUEMAP, daemon_in, median_ms, own_megabytes, report, seconds_of, seconds_until
@@ -116,6 +118,13 @@ def against_exact_scans(client: Client, queries: Queries) -> None:
             report("    the exact scan, ms", median_ms(ask, range(QUERIES)))
 
 
+def warm_the_catalog(home: Path) -> None:
+    """Bring all but its previews and features into the page cache, as FAISS has its vectors."""
+    with closing(storage.open_reader(Places.under(home).cache)) as db:
+        for ids in np.array_split(pictures.all_ids(db), 100):
+            catalog.showing(db, ids.tolist())
+
+
 def through_the_daemon(home: Path, size: int, flat_ms: float) -> dict[str, float]:
     """Returns the times that may grow with the size, but no faster."""
     root, large, times = home.with_name("photos"), size == MILLION, {}
@@ -128,6 +137,7 @@ def through_the_daemon(home: Path, size: int, flat_ms: float) -> dict[str, float
         first = seconds_of(lambda: client.similar(photos[0]))
         report("first answer after a start, s", first, at_most=2 if large else None)
         at_rest(client)
+        warm_the_catalog(home)
         daemon, ranked = psutil.Process(client.status().pid), rankings(client, photos, root)
         for kind, ask in (ranked | other_queries(client, photos)).items():
             times[kind] = median_ms(ask, range(QUERIES))

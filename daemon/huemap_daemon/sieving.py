@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from huemap_core import retrieval
 from huemap_core.retrieval.sieve.sieve import Sieve
+from huemap_core.retrieval.sieve.swatches import TILE
 from huemap_daemon.index import Snapshot, Table
 from huemap_daemon.index.filing import Filing
 from huemap_daemon.library import Library
@@ -37,6 +38,6 @@ class Sieving:
             sieve = self._filing.of(snapshot, table)
             if np.count_nonzero(snapshot.live) <= self._exact_up_to():
                 self._filing.discard()
-            elif sieve is None or len(snapshot.ids) > sieve.rows * (1 + NEWER_SHARE):
+            elif sieve is None or len(snapshot.ids) > sieve.rows * (1 + NEWER_SHARE) + TILE:
                 retrieval.warm_up(sieved=True)
                 self._filing.replace(snapshot, table, Sieve.of(table.columns))

@@ -4,7 +4,9 @@ from harness import ORANGE, eventually, paths, save, scene
 
 
 def test_a_sifted_library_answers_alike_through_change_and_damage(home, client):
-    files = [save(scene(seed), home.photos / "old" / f"{seed}.jpg") for seed in range(120)]
+    files = [
+        save(scene(seed, size=(64, 48)), home.photos / "old" / f"{seed}.jpg") for seed in range(530)
+    ]
     client.index(home.photos)
 
     def answers():
@@ -20,8 +22,8 @@ def test_a_sifted_library_answers_alike_through_change_and_damage(home, client):
     assert answers() == exact
 
     client.stop()
-    amounts = (sieve / "amounts.npy").read_bytes()
-    (sieve / "amounts.npy").write_bytes(amounts[:200].ljust(len(amounts), b"\0"))
+    content = (sieve / "palettes.npy").read_bytes()
+    (sieve / "palettes.npy").write_bytes(content[:200].ljust(len(content), b"\0"))
     assert answers() == exact
     damaged = (sieve / "checksums.json").stat().st_mtime_ns
     eventually(lambda: any(each.stat().st_mtime_ns > damaged for each in sieve.glob("*.json")))
@@ -29,7 +31,7 @@ def test_a_sifted_library_answers_alike_through_change_and_damage(home, client):
     newer = save(scene(0, ORANGE), home.photos / "new.jpg")
     client.wait()
     assert paths(client.search("orange", limit=1)) == [newer]
-    for file in files[1:100]:
+    for file in files[1:500]:
         (home.photos / file).unlink()
     client.wait()
     assert paths(client.search("orange", limit=1)) == [newer]

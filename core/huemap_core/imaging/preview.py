@@ -9,7 +9,7 @@ from PIL import Image
 
 from huemap_core.imaging.colour import to_srgb
 from huemap_core.imaging.errors import DAMAGED, UnreadableError
-from huemap_core.imaging.picture import Picture, Size, preview_size, turned
+from huemap_core.imaging.picture import Picture, Size, turned
 
 Pixels = NDArray[np.uint8]
 
@@ -31,8 +31,8 @@ _TURNS = {
 cv2.setNumThreads(1)  # there is a worker a core
 
 
-def encode_preview(picture: Picture) -> bytes:
-    size, image = preview_size(picture.size), _without_idle_alpha(picture.image)
+def encode_preview(picture: Picture, size: Size) -> bytes:
+    image = _without_idle_alpha(picture.image)
     # Colours are converted and turned where there are fewest pixels: after shrinking.
     if image.width > size[0] or image.height > size[1] or image.mode == "RGBA":
         image = _resized(image, size)

@@ -29,7 +29,9 @@ def read_glimpse(file: BinaryIO) -> Reading | None:
             if not (picture := formats.thumbnail(file)):
                 return None
             width, height = turned(picture.size, picture.orientation)
-            return Reading(encode_preview(picture), width, height, picture.taken, ())
+            # Enlarging a thumbnail would only add to the time that each later step takes.
+            size = min(preview_size(picture.size), picture.image.size, key=max)
+            return Reading(encode_preview(picture, size), width, height, picture.taken, ())
     except UnreadableError:
         return None
 
@@ -38,7 +40,7 @@ def read_pixels(file: BinaryIO) -> Reading:
     """A reading from one reduced decode of the photo itself, whatever its name."""
     with blaming_content():
         picture = formats.decode(file, preview_size)
-        preview = encode_preview(picture)
+        preview = encode_preview(picture, preview_size(picture.size))
     keywords, xmp_date = read_embedded(picture.xmp, picture.iptc)
     width, height = turned(picture.size, picture.orientation)
     return Reading(preview, width, height, picture.taken or xmp_date, keywords)

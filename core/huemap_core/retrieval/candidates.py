@@ -1,6 +1,5 @@
 """What every ranking takes and gives."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import Columns
-from huemap_core.retrieval.sieve.sifting import Gaps, bands
 
 if TYPE_CHECKING:
     from huemap_core.retrieval.sieve.sieve import Sieve
@@ -34,24 +32,6 @@ class Ranking(NamedTuple):
 
     rows: NDArray[np.int64]
     scores: NDArray[np.float32]
-
-
-def cheapest(
-    scan: Callable[..., None],
-    inputs: Sequence[NDArray[Any]],
-    candidates: Candidates,
-    limit: int,
-    gaps: Gaps | None = None,
-) -> tuple[Rows, NDArray[np.float32]]:
-    """Run one of the scans: up to `limit` allowed rows in order of cost, and their costs."""
-    allowed = candidates.allowed
-    rows = np.zeros(min(limit, len(allowed)), np.int64)
-    costs = np.full(len(rows), np.inf, np.float32)
-    if len(rows):
-        for among in bands(gaps, allowed, costs) if gaps else [np.flatnonzero(allowed)]:
-            scan(*inputs, among.view(np.uint64), candidates.ties, rows, costs)
-    order = np.lexsort((candidates.ties[rows], costs))[: np.isfinite(costs).sum()]
-    return rows[order], costs[order]
 
 
 def best_of(rows: Rows, merits: NDArray[Any], ties: NDArray[np.uint64], limit: int) -> Rows:

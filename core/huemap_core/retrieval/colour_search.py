@@ -6,11 +6,12 @@ import numpy as np
 
 from huemap_core.features import Vectors, palette
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
-from huemap_core.retrieval.candidates import Candidates, Ranking, cheapest
+from huemap_core.retrieval.candidates import Candidates, Ranking
 from huemap_core.retrieval.colour_terms import terms_of
 from huemap_core.retrieval.colour_text import MOST_COLOURS, Colour, ColourQuery
 from huemap_core.retrieval.colour_words import Region, hex_region
 from huemap_core.retrieval.scans import measure_regions, scan_colours
+from huemap_core.retrieval.sieve.sifting import cheapest
 
 PALETTE_ROUNDS = 8
 LEAST_IN_PALETTE = 0.005  # rounds to 1%

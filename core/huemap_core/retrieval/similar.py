@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from huemap_core.features import Vectors, histogram, look
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval.candidates import Candidates, Ranking, cheapest
+from huemap_core.retrieval.candidates import Candidates, Ranking
 from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
 from huemap_core.retrieval.scans import scan_nearest
+from huemap_core.retrieval.sieve.sifting import cheapest
 
 Floats = NDArray[np.float32]
 

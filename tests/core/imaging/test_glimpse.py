@@ -37,7 +37,7 @@ def test_bars_are_trimmed_and_the_thumbnail_is_turned(orientation, order):
     reading = glimpse(camera_jpeg(turn(quarters(640, 360)), turn(boxed), tags, order))
     assert (reading.width, reading.height, reading.taken) == (640, 360, "2020-02-29T13:14:15")
     pixels = open_preview(reading.preview)
-    assert pixels.shape == (144, 256, 3)
+    assert pixels.shape == (88, 160, 3)
     assert_shows(pixels)
     assert pixels.sum(2).min() > 200
 
@@ -81,7 +81,7 @@ def test_camera_glimpses_look_like_their_previews(photo_sets):
     for path in paths:
         with path.open("rb") as file:
             quick, full = (
-                cv2.blur(open_preview(reader(file).preview), (9, 9))
+                cv2.blur(cv2.resize(open_preview(reader(file).preview), (256, 192)), (9, 9))
                 for reader in (read_glimpse, read_pixels)
             )
         assert cv2.absdiff(quick, full).mean() < 8, path

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from huemap_core.features import palette
 from huemap_core.retrieval import Candidates, parse_colours, rank_colours, rank_similar, warm_up
-from huemap_core.retrieval.candidates import cheapest
 from huemap_core.retrieval.colour_terms import FADED, terms_of
 from huemap_core.retrieval.scans import measure_regions, scan_colours, scan_nearest
+from huemap_core.retrieval.sieve.sifting import cheapest
 from painted import candidates_of, library, shapes, vectors, without
 
 ROWS = 3000

@@ -14,7 +14,7 @@ from huemap_core.retrieval.sieve.sieve import Sieve
 from huemap_core.retrieval.sieve.sifting import HOPELESS, Gaps, bands
 from painted import library, shapes, vectors, without
 
-ROWS, SIEVED = 1500, 1400
+ROWS, SIEVED = 1600, 1560
 TEXTS = ["blue", "teal", "#807060", "40% green 20% tan, grey", "30% #406080 20% #608060", "dark"]
 
 
@@ -70,7 +70,17 @@ def test_the_gap_between_vectors_counts_their_differing_signs(seed, width):
 @given(st.integers(0, 999), st.integers(0, 300), st.integers(1, 50))
 def test_bands_hold_each_allowed_row_within_the_widest_gap_once(seed, widest, limit):
     random = np.random.default_rng(seed)
-    values, allowed = random.integers(256, size=3000, dtype=np.uint8), random.random(3100) < 0.7
+    values, allowed = random.integers(256, size=3008, dtype=np.uint8), random.random(3108) < 0.7
     within = np.r_[values <= min(widest, HOPELESS - 1), np.ones(100, bool)]
     found = bands(Gaps(values, lambda _: widest), allowed, np.zeros(limit, np.float32))
     assert sorted(np.concatenate(list(found))) == np.flatnonzero(allowed & within).tolist()
+
+
+@settings(max_examples=60)
+@given(st.binary(min_size=6, max_size=6), st.sampled_from(["#{}", "5% #{}", "70% #{} 10% #{}"]))
+def test_no_row_costs_less_than_its_gap_says(exact, sieved, colours, form):
+    query = parse_colours(form.format(colours[:3].hex(), colours[3:].hex()))
+    gaps = sieved.sieve.gaps_to_colours(terms_of(query.colours))
+    rows, scores = rank_colours(exact, query, ROWS)
+    for row, score in zip(rows[::7], scores[::7], strict=True):
+        assert row >= len(gaps.values) or gaps.values[row] <= gaps.widest(1 / score - 1)

@@ -1,2 +1,2 @@
-"""Spares the scans most rows of a very large library, by a few bytes that stand for each row.
-`signs` serves searches by example, `cells` those by colour; `sifting` drives a scan by either."""
+"""Spares the scans most rows of a very large library, by a quicker pass over each.
+`sieve` holds the rows' `signs` and `swatches` for that pass, and `sifting` drives a scan by it."""

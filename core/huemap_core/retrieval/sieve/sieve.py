@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import Columns
-from huemap_core.retrieval.sieve import cells, signs
+from huemap_core.retrieval.sieve import signs, swatches
 from huemap_core.retrieval.sieve.sifting import Gaps
+from huemap_core.retrieval.sieve.swatches import TILE
 from huemap_core.retrieval.similar import SIMILARITIES
 
 SIGNED = [similarity.feature for similarity in SIMILARITIES.values()]
@@ -17,23 +18,30 @@ class Sieve(NamedTuple):
     axes: NDArray[np.float32]
     signs: NDArray[np.uint64]
     """(SIGNED, words, rows)."""
-    spots: NDArray[np.float32]
-    cell_of_spot: NDArray[np.uint8]
-    amounts: NDArray[np.uint8]
+    shares: NDArray[np.uint8]
+    """(width, rows) the colour shares."""
+    palettes: NDArray[np.uint8]
+    """(tiles, width, TILE)."""
 
     @classmethod
     def of(cls, columns: Columns) -> Self:
-        axes = signs.random_axes(max(columns[feature].shape[1] for feature in SIGNED))
-        signed = np.stack([signs.signs_of(columns[feature], axes) for feature in SIGNED])
-        return cls(axes, signed, *cells.cells_of(columns["colour_shares"], columns["palette"]))
+        """Of the rows that fill whole tiles."""
+        first = {name: column[: len(column) // TILE * TILE] for name, column in columns.items()}
+        axes = signs.random_axes(max(first[feature].shape[1] for feature in SIGNED))
+        return cls(
+            axes,
+            np.stack([signs.signs_of(first[feature], axes) for feature in SIGNED]),
+            np.ascontiguousarray(first["colour_shares"].T),
+            swatches.tiles_of(first["palette"]),
+        )
 
     @property
     def rows(self) -> int:
         """How many it stands for, from the first."""
-        return int(self.amounts.shape[1])
+        return len(self.palettes) * TILE
 
     def gaps_to_vector(self, feature: str, target: NDArray[Any], length: int) -> Gaps:
         return signs.gaps_to(target, self.signs[SIGNED.index(feature)], self.axes, length)
 
     def gaps_to_colours(self, terms: NDArray[Any]) -> Gaps:
-        return cells.gaps_to(terms, cells.Cells(self.spots, self.cell_of_spot, self.amounts))
+        return swatches.gaps_to(terms, self.shares, self.palettes)

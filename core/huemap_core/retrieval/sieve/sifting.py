@@ -1,22 +1,44 @@
-"""Runs a scan over the most promising rows first, and stops where none can be among the best."""
+"""Runs a scan. Given gaps, it takes the most promising rows first, and stops when none can win."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
+from huemap_core.retrieval.candidates import Candidates, Rows
+from huemap_core.retrieval.instructions import count_ones
+
 HOPELESS = 255
-FIRST_BAND = 4  # rows for each one wanted
+FIRST_BAND = 1000  # rows, beyond those that are wanted
 GROWTH = 12  # from one band to the next
 _SAMPLED = 127  # one row in so many tells how the gaps are spread
 
 
 class Gaps(NamedTuple):
     values: NDArray[np.uint8]
-    """How unpromising each of the first rows is. Rows that came later are all scanned."""
+    """How unpromising each of the first 64 n rows is. Rows that came later are all scanned."""
     widest: Callable[[float], float]
     """The widest gap of a row that may cost this or less."""
+
+
+def cheapest(
+    scan: Callable[..., None],
+    inputs: Sequence[NDArray[Any]],
+    candidates: Candidates,
+    limit: int,
+    gaps: Gaps | None = None,
+) -> tuple[Rows, NDArray[np.float32]]:
+    """Run one of the scans: up to `limit` allowed rows in order of cost, and their costs."""
+    allowed = candidates.allowed
+    rows = np.zeros(min(limit, len(allowed)), np.int64)
+    costs = np.full(len(rows), np.inf, np.float32)
+    if len(rows):
+        for among in bands(gaps, allowed, costs) if gaps else [np.flatnonzero(allowed)]:
+            scan(*inputs, among.view(np.uint64), candidates.ties, rows, costs)
+    order = np.lexsort((candidates.ties[rows], costs))[: np.isfinite(costs).sum()]
+    return rows[order], costs[order]
 
 
 def bands(
@@ -26,11 +48,27 @@ def bands(
     known = len(gaps.values)
     yield known + np.flatnonzero(allowed[known:])
     values = gaps.values
-    values |= allowed[:known].view(np.uint8) - np.uint8(1)  # HOPELESS where not allowed
+    unseen = np.packbits(allowed[:known], bitorder="little").view(np.uint64)
     at_most = _SAMPLED * np.bincount(values[::_SAMPLED], minlength=HOPELESS).cumsum()
-    start, count = 0, FIRST_BAND * len(costs)
+    start, count = 0, FIRST_BAND + len(costs)
     while start <= (widest := int(min(gaps.widest(float(costs[0])), HOPELESS - 1))):
         last = min(max(start, int(np.searchsorted(at_most, count))), widest)
-        # Gaps below the start wrap round to the top.
-        yield np.flatnonzero(values - np.uint8(start) <= last - start)
+        within = np.packbits(values <= last, bitorder="little").view(np.uint64)
+        yield _set_bits(within & unseen)
+        unseen &= ~within
         start, count = last + 1, count * GROWTH
+
+
+@njit(nogil=True, cache=True)
+def _set_bits(words: NDArray[np.uint64]) -> NDArray[np.intp]:
+    """Their places: `np.flatnonzero` takes four times as long where few are set."""
+    count, one = 0, np.uint64(1)
+    for word in words:
+        count += count_ones(word)
+    places, found = np.empty(count, np.intp), 0
+    for at, word in enumerate(words):
+        while word:
+            places[found] = 64 * at + count_ones((word - one) & ~word)
+            word &= word - one
+            found += 1
+    return places

@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from huemap_core.retrieval.bits import count_ones
+from huemap_core.retrieval.instructions import count_ones
 from huemap_core.retrieval.sieve.sifting import HOPELESS, Gaps
 
 Signs = NDArray[np.uint64]

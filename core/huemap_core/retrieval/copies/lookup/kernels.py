@@ -5,7 +5,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from huemap_core.features.keypoints.words import SIZE_STEPS, STORED, WORD_BITS
-from huemap_core.retrieval.bits import count_ones
+from huemap_core.retrieval.instructions import count_ones
 
 Codes = NDArray[np.uint32]
 Rows = NDArray[np.int64]
