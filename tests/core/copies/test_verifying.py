@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from huemap_core.retrieval.copies import Relation, verify
+from huemap_core.retrieval.copies.pixels import have_other_strokes
 
 WORDS = {
     "half size, quality 20": "smaller",
@@ -83,6 +84,12 @@ def test_screenshots_that_share_only_a_layout_are_no_copies(make):
     same, other = verify(make.sample(page(0)), [make.sample(page(0), 50), make.sample(page(1))])
     assert same.looks_reduced
     assert other is None
+    stamped = [make.sample(page(seed)) for seed in (0, 1)]
+    for each in stamped:
+        each.rgb[8:40, 8:40] = (
+            np.random.default_rng(0).integers(256, size=(8, 8, 1)).repeat(4, 0).repeat(4, 1)
+        )
+    assert [have_other_strokes(make.sample(page(0)), each, 7) for each in stamped] == [False, True]
 
 
 def test_a_smooth_picture_has_its_reduced_copy(make):

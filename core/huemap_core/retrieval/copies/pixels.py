@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.keypoints.detection import blurred
+from huemap_core.features.keypoints.detection import Floats, blurred
 from huemap_core.features.keypoints.gist import is_flat
 from huemap_core.retrieval.copies.detail import CELLS, FINE, NOISE, Detail, cells, widened
 from huemap_core.retrieval.copies.geometry import Sample, to_pixels
@@ -109,20 +109,21 @@ class Overlay:
         return None
 
 
-def have_other_strokes(first: Sample, second: Sample, warp: Warp) -> bool:
+def have_other_strokes(first: Sample, second: Sample, strips: int) -> bool:
     """Whether two pages of one size hold different print, too small for cells to tell apart.
 
-    `warp` takes the first's corners to the second's.
+    They must do so in half of the strips or more, so with several, a stamp is forgiven.
     """
-    turn = np.abs(warp[:2, :2])
-    if (turn @ first.size != second.size).any():
+    if first.size != second.size or first.rgb.shape != second.rgb.shape:
         return False
     a, b = (
         cv2.cvtColor(each.rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) for each in (first, second)
     )
-    sampling = (to_pixels(b) @ warp @ np.linalg.inv(to_pixels(a)))[:2]
-    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-    b = np.asarray(cv2.warpAffine(b, sampling, a.shape[::-1], None, flags), np.float32)
+    differing = map(_other_strokes, np.array_split(a, strips), np.array_split(b, strips))
+    return 2 * sum(differing) >= strips
+
+
+def _other_strokes(a: Floats, b: Floats) -> bool:
     for axis in (0, 1):
         ours, theirs = np.diff(a, axis=axis).ravel(), np.diff(b, axis=axis).ravel()
         spreads = ours.std(), theirs.std()

@@ -11,6 +11,7 @@ Warp = NDArray[np.floating]
 """(3, 3): an affine map from one picture to another, each spanning 0..1 both ways."""
 
 WHOLE = 0.97  # a share of a picture that counts as all of it
+THE_SAME = "looks the same"
 SAME_SCALE = 1.03
 LEVEL_DEGREES = 0.5
 
@@ -119,7 +120,7 @@ class Relation(NamedTuple):
         words = [*self._reframing(), *self.changes]
         if not 1 / SAME_SCALE < self.scale < SAME_SCALE:
             words.append("smaller" if self.scale < 1 else "larger")
-        return ", ".join(words) or "looks the same"
+        return ", ".join(words) or THE_SAME
 
     @property
     def _in_pixels(self) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ from huemap_core.retrieval.copies.geometry import Sample, find_warp
 from huemap_core.retrieval.copies.pixels import Overlay, have_other_strokes
 from huemap_core.retrieval.copies.relation import (
     LEVEL_DEGREES,
+    THE_SAME,
     WHOLE,
     Relation,
     Warp,
@@ -24,8 +25,9 @@ LEAST_AGREEMENT = 0.935
 OVERLAP_AGREEMENT, SURE_AGREEMENT = 0.955, 0.995
 ZOOM, CLOSE_UP = 1.1, 0.4
 SLIGHTLY_CHANGED = "slightly changed"
-# Changes that leave print as it was.
-KEEPING_STROKES = (SLIGHTLY_CHANGED, "brighter", "darker", "contrast changed")
+# Changes that leave print as it was. Any reframing would be named before them.
+KEEPING_STROKES = (THE_SAME, SLIGHTLY_CHANGED, "brighter", "darker", "contrast changed")
+STAMP_STRIPS = 7
 UNCHANGED_SCORE = 0.97
 LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 40, 8, 0.85
 
@@ -35,19 +37,11 @@ def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | Non
     relations = []
     for candidate in candidates:
         relation = _relate(picture, candidate)
-        if (
-            relation
-            and _keeps_strokes(relation)
-            and have_other_strokes(picture, candidate, relation.warp)
-        ):
-            relation = None
-        relations.append(relation)
+        change = relation.words.split(", ")[0] if relation else None
+        strips = STAMP_STRIPS if change == "partly changed" else int(change in KEEPING_STROKES)
+        is_other = strips and have_other_strokes(picture, candidate, strips)
+        relations.append(None if is_other else relation)
     return relations
-
-
-def _keeps_strokes(relation: Relation) -> bool:
-    is_whole = np.array_equal(relation.warp, np.rint(relation.warp)) and min(relation.shares) == 1
-    return is_whole and (not relation.changes or relation.changes[0] in KEEPING_STROKES)
 
 
 def _relate(first: Sample, second: Sample) -> Relation | None:
@@ -84,6 +78,8 @@ def _needed_agreement(relation: Relation, inner: Sample) -> float:
     """A second shot from the same spot aligns well too, so framing typical of one needs more."""
     is_tilted = abs((relation.turn + 45) % 90 - 45) > LEVEL_DEGREES
     inside, filled = relation.shares
+    if inside < WHOLE and {"framed", "partly changed"} <= {*relation.changes}:
+        return SURE_AGREEMENT  # so can two pages be excused, whose margins pass for a frame
     if inside < WHOLE and "framed" not in relation.changes:
         if _is_framed(inner, np.linalg.inv(relation.warp)):  # turned, with its corners left blank
             return LEAST_AGREEMENT
