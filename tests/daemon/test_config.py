@@ -1,9 +1,13 @@
 import os
+import threading
 
 import pytest
 
 from harness import AWKWARD_NAMES, TEAL, eventually, paths, save, scene
 from huemap_daemon.config import ConfigFile
+from huemap_daemon.library import Library
+from huemap_daemon.scanning import roots
+from huemap_protocol import make_private
 
 
 @pytest.mark.parametrize(
@@ -80,3 +84,23 @@ def test_a_config_that_goes_missing_forgets_no_root(home, client, tmp_path):
     (tmp_path / "more").mkdir()
     assert client.index(tmp_path / "more").photos == 1
     assert str(home.photos) in home.places.config_file.read_text()
+
+
+def test_a_new_root_on_a_disk_that_hangs_holds_up_no_other(home, monkeypatch):
+    released, realpath = threading.Event(), os.path.realpath
+    dead = os.fsencode(home.folder / "dead")
+
+    def hanging(path, **options):
+        if os.fsencode(path).startswith(dead):
+            released.wait()
+        return realpath(path, **options)
+
+    monkeypatch.setattr(os.path, "realpath", hanging)
+    monkeypatch.setattr(roots, "RESOLVING_SECONDS", 0.1)
+    home.configure(f"roots = [{os.fsdecode(dead)!r}, {str(home.photos)!r}]")
+    library = Library(make_private(home.places.cache), on_damage=lambda: None)
+    keepers = roots.Roots(ConfigFile(home.places.config_file), library, lambda _: None).keepers
+    released.set()
+    for keeper in keepers:
+        keeper.stop()
+    assert [keeper.root for keeper in keepers] == [dead + b"/", os.fsencode(home.photos) + b"/"]

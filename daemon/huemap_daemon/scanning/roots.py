@@ -16,6 +16,9 @@ from huemap_daemon.scanning.mounts import Mounts, MountTable, mount_of
 from huemap_daemon.scanning.relocation import follow_volumes
 from huemap_protocol import HuemapError
 
+# Long enough for a disk to spin up.
+RESOLVING_SECONDS = 8.0
+
 
 class Roots:
     def __init__(
@@ -80,7 +83,7 @@ class Roots:
                 known = roots.paths(db)
             named = set()
             for folder in unwanted:
-                # The path as given comes first: resolving it could hang on a dead share.
+                # The path as given comes first: resolving it is slow on a dead share.
                 found = _naming(known, folder) or _naming(known, _resolved(folder))
                 if not found:
                     raise HuemapError("not-found", self._why_not_a_root(_resolved(folder)))
@@ -151,7 +154,12 @@ class Roots:
 
 
 def _resolved(folder: bytes) -> bytes:
-    return paths.as_folder(os.path.realpath(folder))
+    """As it is, if its disk does not answer: the caller holds locks that all roots need."""
+    found = [folder]
+    looking = threading.Thread(target=lambda: found.append(os.path.realpath(folder)), daemon=True)
+    looking.start()
+    looking.join(RESOLVING_SECONDS)
+    return paths.as_folder(found[-1])
 
 
 def _naming(known: dict[bytes, bytes], folder: bytes) -> set[bytes]:
