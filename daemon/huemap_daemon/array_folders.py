@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def saved(folder: Path, arrays: Arrays) -> Arrays:
     """The arrays, mapped from the folder; or as they are, if the disk will not have them."""
-    draft = folder.with_suffix(".new")
+    draft = _draft_of(folder)
     try:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
@@ -45,6 +45,15 @@ def mapped(folder: Path) -> Arrays | None:
     # Damaged files can fail in many ways, and all mean the same.
     except Exception:
         return None
+
+
+def delete(folder: Path) -> None:
+    for each in (folder, _draft_of(folder)):
+        shutil.rmtree(each, ignore_errors=True)
+
+
+def _draft_of(folder: Path) -> Path:
+    return folder.with_suffix(".new")
 
 
 def _checksums(arrays: Arrays) -> dict[str, str]:

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from huemap_core import retrieval
+from huemap_daemon.compiling import prepare_kernels
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.copies.finder import Finder
 from huemap_daemon.housekeeping import Housekeeper
@@ -44,6 +44,7 @@ class Services:
         self.foreground = Pool(FOREGROUND_WORKERS, limits)
         self.modellers = Pool(1, limits, rest_after=MODEL_KEPT_SECONDS)
         self._background = Pool(workers, limits, idle_priority=True)
+        self._compilers = Pool(1, limits, idle_priority=True)
         self.finder = Finder(library, places.cache / "words")
         self.indexer = Indexer(library, stages(library, self.finder), self._background, workers)
         self.roots = Roots(config_file, library, self.indexer.hurry)
@@ -56,14 +57,16 @@ class Services:
         self.housekeeper = Housekeeper(library, self.roots, self.indexer, self.binder)
         self.maps = Cartographer(library, places.cache / "maps")
         threading.Thread(target=self._do_chores, name="chores", daemon=True).start()
-        threading.Thread(target=retrieval.warm_up, name="warm-up", daemon=True).start()
+        threading.Thread(
+            target=prepare_kernels, args=[self._compilers], name="warm-up", daemon=True
+        ).start()
 
     def _do_chores(self) -> None:
         thrift = Thrift(self.library)
         while True:
             time.sleep(CHORES_SECONDS)
             try:
-                for pool in (self.foreground, self.modellers, self._background):
+                for pool in (self.foreground, self.modellers, self._background, self._compilers):
                     pool.rest()
                 self.roots.refresh()
                 self.housekeeper.attend()

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core import retrieval
 from huemap_core.retrieval.sieve.sieve import Sieve
 from huemap_core.retrieval.sieve.swatches import TILE
+from huemap_core.warming import warm_searches
 from huemap_daemon.index import Snapshot, Table
-from huemap_daemon.index.filing import Filing
+from huemap_daemon.index.filing import LINGERING_SHARE, Filing
+from huemap_daemon.layouts import FIRST_STAGE
 from huemap_daemon.library import Library
 
 # Every query scans the rows that came since, and making it again takes a second for a million.
@@ -29,15 +30,23 @@ class Sieving:
         self, snapshot: Snapshot, table: Table, allowed: NDArray[np.bool_]
     ) -> Sieve | None:
         pays = np.count_nonzero(allowed) > self._exact_up_to()
+        # While features are upgraded, some columns may be half filled.
+        pays &= FIRST_STAGE not in snapshot.outgoing
         return self._filing.of(snapshot, table) if pays else None
 
-    def renew_if_due(self) -> None:
+    def renew_if_due(self, lingering: float = LINGERING_SHARE) -> None:
+        """`lingering` is the share of deleted pictures that it may still hold."""
         with self._making:
             snapshot = self._library.snapshot
             table = snapshot.serving()
             sieve = self._filing.of(snapshot, table)
-            if np.count_nonzero(snapshot.live) <= self._exact_up_to():
+            is_small = np.count_nonzero(snapshot.live) <= self._exact_up_to()
+            if is_small or FIRST_STAGE in snapshot.outgoing:
                 self._filing.discard()
-            elif sieve is None or len(snapshot.ids) > sieve.rows * (1 + NEWER_SHARE) + TILE:
-                retrieval.warm_up(sieved=True)
-                self._filing.replace(snapshot, table, Sieve.of(table.columns))
+            elif (
+                sieve is None
+                or len(snapshot.ids) > sieve.rows * (1 + NEWER_SHARE) + TILE
+                or self._filing.deleted_share(snapshot) > lingering
+            ):
+                warm_searches(sieved=True)
+                self._filing.replace(snapshot, table, lambda: Sieve.of(table.columns))

@@ -1,5 +1,7 @@
 """A library that is large enough to be sifted, as its config has it."""
 
+import numpy as np
+
 from harness import ORANGE, eventually, paths, save, scene
 
 
@@ -36,3 +38,22 @@ def test_a_sifted_library_answers_alike_through_change_and_damage(home, client):
     client.wait()
     assert paths(client.search("orange", limit=1)) == [newer]
     eventually(lambda: not sieve.exists())
+
+
+def test_nothing_of_a_removed_folder_is_left_in_the_sieve_or_the_visual_words(home, client):
+    for seed in range(530):
+        save(scene(seed, size=(64, 48)), home.photos / "stays" / f"{seed}.jpg")
+    save(scene(0, ORANGE), home.photos / "goes" / "private.jpg")
+    home.configure("exact_up_to = 50")
+    client.index(home.photos / "goes")
+    client.index(home.photos / "stays")
+    eventually((home.places.cache / "sieve").exists)
+
+    def traces():
+        """Of the first row."""
+        palette = np.load(home.places.cache / "sieve" / "palettes.npy")[0, :, 0]
+        return palette.any(), np.load(home.places.cache / "words" / "covered.npy")[0]
+
+    assert traces() == (True, True)
+    client.remove(home.photos / "goes")
+    assert traces() == (False, False)

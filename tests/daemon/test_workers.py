@@ -89,3 +89,18 @@ def test_pause_holds_indexing_until_resume(home, client):
     assert client.status().photos == 0
     home.run("resume")
     assert client.wait().photos == 1
+
+
+def test_a_worker_compiles_every_kernel_that_the_daemon_needs(home, client, monkeypatch):
+    kernels = home.folder / "kernels"
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(kernels))
+    client.status()
+    (worker,) = eventually(home.daemon.children)
+    eventually(lambda: any(kernels.rglob("dynamics.*.nbc")) and not worker.is_running())
+    compiled = sorted(kernels.rglob("*.nbc"))
+    photos = [save(scene(seed), home.photos / f"{seed}.jpg") for seed in range(100)]
+    client.index(home.photos)
+    client.tag("word", photos[:2])
+    assert client.similar(photos[0], by="layout", strict=True).complete
+    assert client.similar(photos[0]) and client.search("teal") and not client.copies(photos[0])
+    assert sorted(kernels.rglob("*.nbc")) == compiled

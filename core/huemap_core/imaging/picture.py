@@ -40,6 +40,11 @@ def preview_size(size: Size) -> Size:
     return _scaled(size, scale, THINNEST_PREVIEW)
 
 
+def glimpse_size(size: Size, thumbnail: Size) -> Size:
+    """Enlarging a thumbnail would only add to the time that each later step takes."""
+    return min(preview_size(size), _scaled(thumbnail, 1, THINNEST_PREVIEW), key=max)
+
+
 def view_size(size: Size, long_side: int | None) -> Size:
     return size if long_side is None else _scaled(size, min(1, long_side / max(size)), 1)
 

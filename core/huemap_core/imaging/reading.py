@@ -7,7 +7,7 @@ from typing import BinaryIO
 from huemap_core.imaging import formats
 from huemap_core.imaging.errors import UnreadableError, blaming_content
 from huemap_core.imaging.keywords import Keyword, read_embedded
-from huemap_core.imaging.picture import preview_size, turned, view_size
+from huemap_core.imaging.picture import glimpse_size, preview_size, turned, view_size
 from huemap_core.imaging.preview import encode_preview, encode_view
 
 
@@ -29,8 +29,7 @@ def read_glimpse(file: BinaryIO) -> Reading | None:
             if not (picture := formats.thumbnail(file)):
                 return None
             width, height = turned(picture.size, picture.orientation)
-            # Enlarging a thumbnail would only add to the time that each later step takes.
-            size = min(preview_size(picture.size), picture.image.size, key=max)
+            size = glimpse_size(picture.size, picture.image.size)
             return Reading(encode_preview(picture, size), width, height, picture.taken, ())
     except UnreadableError:
         return None

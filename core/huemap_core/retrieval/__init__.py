@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from huemap_core.retrieval.colour_search import palette_of, rank_colours
     from huemap_core.retrieval.colour_text import ColourError, ColourQuery, parse_colours
     from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
-    from huemap_core.retrieval.warming import warm_up
 
 __all__ = [
     "SIMILARITIES",
@@ -23,13 +22,12 @@ __all__ = [
     "parse_colours",
     "rank_colours",
     "rank_similar",
-    "warm_up",
 ]
 
 
 def __getattr__(name: str) -> object:
     if name in __all__:
-        for home in ("colour_text", "colour_search", "similar", "warming"):
+        for home in ("colour_text", "colour_search", "similar"):
             if name in (found := vars(importlib.import_module(f"{__name__}.{home}"))):
                 return found[name]
     raise AttributeError(name)

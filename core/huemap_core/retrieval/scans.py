@@ -11,10 +11,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from huemap_core.features.palette import BLUE_YELLOW, GREEN_RED, SWATCHES
+from huemap_core.retrieval.candidates import Rows
 from huemap_core.retrieval.colour_terms import FADED, MISSING_BELOW, MISSING_WEIGHT, RIVALS
 from huemap_core.retrieval.instructions import prefetch
 
-Rows = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
 Ties = NDArray[np.uint64]

@@ -1,14 +1,14 @@
 """Ranks pictures by their likeness to examples, and their unlikeness to counter-examples."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import Vectors, histogram, look
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval.candidates import Candidates, Ranking
+from huemap_core.retrieval.candidates import Candidates, Ranking, Rows
 from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
 from huemap_core.retrieval.scans import scan_nearest
 from huemap_core.retrieval.sieve.sifting import cheapest
@@ -60,9 +60,7 @@ def rank_similar(
     liked = _distinct(like, similarity.feature)
     examples = np.array(liked + _distinct(unlike, similarity.feature), np.float32)
     target = _blend(examples, len(liked), similarity.length)
-    sieve = candidates.sieve
-    gaps = sieve.gaps_to_vector(similarity.feature, target, similarity.length) if sieve else None
-    rows, distances = cheapest(scan_nearest, (column, target), candidates, max(limit, POOL), gaps)
+    rows, distances = _nearest(candidates, similarity, target, max(limit, POOL))
     pool, head = column[rows[:POOL]].astype(np.float32), distances[:POOL]
 
     # Whole numbers below 2²⁴, so these squared distances are exact.
@@ -85,6 +83,23 @@ def rank_similar(
     rows[:POOL] = rows[np.lexsort((differs, np.where(leads, head, middle), trails, ~leads))]
     head.sort()
     return Ranking(rows[:limit], similarity.scores(distances[:limit]))
+
+
+def _nearest(
+    candidates: Candidates, similarity: Similarity, target: NDArray[np.int16], limit: int
+) -> tuple[Rows, Floats]:
+    """Only the pool is sifted, so that what the sieve misses does not depend on the limit."""
+    inputs = candidates.columns[similarity.feature], target
+    if candidates.sieve is None:
+        return cheapest(scan_nearest, inputs, candidates, limit)
+    gaps = candidates.sieve.gaps_to_vector(similarity.feature, target, similarity.length)
+    pool, head = cheapest(scan_nearest, inputs, candidates, POOL, gaps)
+    if limit == POOL:
+        return pool, head
+    others = replace(candidates, allowed=candidates.allowed.copy())
+    others.allowed[pool] = False
+    rest, tail = cheapest(scan_nearest, inputs, others, limit - POOL)
+    return np.concatenate([pool, rest]), np.maximum.accumulate(np.concatenate([head, tail]))
 
 
 def _is_among(

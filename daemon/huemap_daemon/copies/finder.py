@@ -2,7 +2,7 @@
 
 import math
 import threading
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from huemap_core.retrieval.candidates import Candidates
 from huemap_core.retrieval.copies import Probe
 from huemap_core.retrieval.copies.lookup import InvertedFile, build_inverted_file, pick_candidates
 from huemap_daemon.index import Snapshot
-from huemap_daemon.index.filing import Filing
+from huemap_daemon.index.filing import LINGERING_SHARE, Filing
 from huemap_daemon.layouts import KEYPOINTS
 from huemap_daemon.library import Library
 
@@ -46,7 +46,8 @@ class Finder:
         """It never waits for filing: what is not filed is scanned."""
         return Lookup(self._inverted(snapshot), snapshot, allowed)
 
-    def refile_if_due(self) -> None:
+    def refile_if_due(self, lingering: float = LINGERING_SHARE) -> None:
+        """`lingering` is the share of deleted pictures that it may still hold."""
         with self._refiling:
             snapshot = self._library.snapshot
             table = snapshot.tables[KEYPOINTS]
@@ -54,9 +55,10 @@ class Finder:
             if not inverted.rows:
                 self._filing.discard()
             unfiled = len(inverted.uncovered(table.present))
-            if unfiled > _UNFILED_PER_ROOT * math.sqrt(len(snapshot.ids)):
-                built = build_inverted_file(table.columns, table.present.copy())
-                self._filing.replace(snapshot, table, built)
+            is_stale = self._filing.deleted_share(snapshot) > lingering
+            if is_stale or unfiled > _UNFILED_PER_ROOT * math.sqrt(len(snapshot.ids)):
+                build = partial(build_inverted_file, table.columns, table.present.copy())
+                self._filing.replace(snapshot, table, build)
 
     def _inverted(self, snapshot: Snapshot) -> InvertedFile:
         return self._filing.of(snapshot, snapshot.tables[KEYPOINTS]) or _nothing_filed()

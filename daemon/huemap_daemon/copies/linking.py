@@ -21,7 +21,7 @@ Links = dict[int, Relation]
 
 def job(library: Library, finder: Finder, batch: Sequence[links.Unlinked]) -> Job[LinkTask, Links]:
     snapshot = library.latest_snapshot()
-    finder.refile_if_due()
+    finder.refile_if_due(lingering=1)
     table = snapshot.tables[KEYPOINTS]
     lookup = finder.lookup(snapshot, table.present)
     tasks = []

@@ -16,6 +16,8 @@ def add(services: Services, request: requests.Add) -> Done:
 def remove(services: Services, request: requests.Remove) -> Done:
     given = [os.path.normpath(os.fsencode(path_of(uri))) for uri in request.folders]
     services.roots.remove([paths.as_folder(folder) for folder in given])
+    services.finder.refile_if_due(lingering=0)
+    services.sieving.renew_if_due(lingering=0)
     return Done()
 
 

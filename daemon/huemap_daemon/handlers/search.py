@@ -22,6 +22,7 @@ _NO_DATE = np.iinfo(np.int64).min
 
 
 def search(services: Services, request: requests.Search) -> Matches:
+    limits.check(request.offset + request.limit, limits.RESULTS, "results")
     limits.check(len(request.text), limits.TEXT_CHARACTERS, "characters of text")
     with services.library.read() as db:
         phrase = Phrase(db, request.text)

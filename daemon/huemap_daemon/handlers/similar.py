@@ -19,6 +19,8 @@ from huemap_daemon.layouts import FEATURE_STAGES, FIRST_STAGE, REGIONS, SUBJECT,
 from huemap_daemon.services import Services
 from huemap_protocol import HuemapError, Matches, limits, requests
 
+_InFeatures = tuple[Candidates, list[Vectors], list[Vectors]]
+
 
 class _Question(NamedTuple):
     services: Services
@@ -26,8 +28,15 @@ class _Question(NamedTuple):
     selection: Selection
     like: list[Example]
     unlike: list[Example]
+    # By stage, since it may be ranked twice, and an outside example costs a worker's time.
+    features: dict[str, _InFeatures]
 
-    def in_features_of(self, stage: str) -> tuple[Candidates, list[Vectors], list[Vectors]]:
+    def in_features_of(self, stage: str) -> _InFeatures:
+        if stage not in self.features:
+            self.features[stage] = self._find_features(stage)
+        return self.features[stage]
+
+    def _find_features(self, stage: str) -> _InFeatures:
         snapshot = self.selection.snapshot
         table = examples.table_for(self.like + self.unlike, snapshot, stage)
         like, unlike = (
@@ -91,6 +100,7 @@ _WAYS = {
 
 
 def similar(services: Services, request: requests.Similar) -> Matches:
+    limits.check(request.offset + request.limit, limits.RESULTS, "results")
     way = _way_of(request)
     limits.check(len(request.like) + len(request.unlike), limits.EXAMPLES, "examples")
     like, unlike = (
@@ -100,7 +110,7 @@ def similar(services: Services, request: requests.Similar) -> Matches:
     require_folders(services)
     selection = Selection(services, request.scope)
     selection.leave_out(like, unlike)
-    question = _Question(services, request, selection, like, unlike)
+    question = _Question(services, request, selection, like, unlike, {})
     return selection.answer(partial(way.rank, question), request, way.stage)
 
 

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from huemap_core.features import palette
-from huemap_core.retrieval import Candidates, parse_colours, rank_colours, rank_similar, warm_up
+from huemap_core.retrieval import Candidates, parse_colours, rank_colours, rank_similar
 from huemap_core.retrieval.colour_terms import FADED, terms_of
 from huemap_core.retrieval.scans import measure_regions, scan_colours, scan_nearest
 from huemap_core.retrieval.sieve.sifting import cheapest
+from huemap_core.warming import warm_searches
 from painted import candidates_of, library, shapes, vectors, without
 
 ROWS = 3000
@@ -96,7 +97,7 @@ def test_nothing_to_choose_from_gives_no_matches(large, rank):
 
 
 def test_warming_up_leaves_nothing_to_compile(large, rank):
-    warm_up()
+    warm_searches()
     rank(large, 20)
     assert (len(scan_nearest.signatures), len(scan_colours.signatures)) == (2, 1)
     assert len(measure_regions.signatures) == 1

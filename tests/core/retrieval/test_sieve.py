@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from huemap_core.retrieval import parse_colours, rank_colours, rank_similar
 from huemap_core.retrieval.colour_terms import terms_of
-from huemap_core.retrieval.sieve import signs
+from huemap_core.retrieval.sieve import sifting, signs
 from huemap_core.retrieval.sieve.sieve import Sieve
 from huemap_core.retrieval.sieve.sifting import HOPELESS, Gaps, bands
 from painted import library, shapes, vectors, without
@@ -84,3 +84,17 @@ def test_no_row_costs_less_than_its_gap_says(exact, sieved, colours, form):
     rows, scores = rank_colours(exact, query, ROWS)
     for row, score in zip(rows[::7], scores[::7], strict=True):
         assert row >= len(gaps.values) or gaps.values[row] <= gaps.widest(1 / score - 1)
+
+
+def test_a_longer_list_starts_with_a_shorter_one_whatever_the_sieve_misses(
+    exact, sieved, monkeypatch
+):
+    monkeypatch.setattr(signs, "SPREADS", -3)
+    monkeypatch.setattr(sifting, "FIRST_BAND", 50)
+    monkeypatch.setattr(sifting, "_SAMPLED", 1)
+    like = [vectors(exact, 1)]
+    short, long, longest = (rank_similar(sieved, "look", like, [], n) for n in (200, 300, ROWS))
+    assert {*short.rows} != {*rank_similar(exact, "look", like, [], 200).rows}
+    assert [*longest.rows[:300]] == [*long.rows] and [*long.rows[:200]] == [*short.rows]
+    assert sorted(longest.rows) == np.flatnonzero(exact.allowed).tolist()
+    assert (np.diff(longest.scores) <= 0).all()

@@ -6,10 +6,11 @@ import numpy as np
 
 from huemap_core.features import Columns, Vectors
 from huemap_core.retrieval import Candidates, Ranking, best_allowed, rank_similar
+from huemap_core.retrieval.candidates import Rows
 from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
 from huemap_core.retrieval.similar import POOL, SAME_PICTURE
 from huemap_core.subject.ranking.blends import BY_SUBJECT, LOOK, WITH_LOOK, Blend, unit
-from huemap_core.subject.ranking.scans import Floats, Mask, Rows
+from huemap_core.subject.ranking.scans import Floats, Mask
 from huemap_core.subject.vectors import SUBJECT
 
 

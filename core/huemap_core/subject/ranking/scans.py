@@ -5,7 +5,6 @@ from numba import njit
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Rows = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 TARGET_LENGTH = 2**14  # fits 16 bits, and its product with any row fits 32

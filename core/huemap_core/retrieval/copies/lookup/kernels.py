@@ -5,10 +5,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from huemap_core.features.keypoints.words import SIZE_STEPS, STORED, WORD_BITS
+from huemap_core.retrieval.candidates import Rows
 from huemap_core.retrieval.instructions import count_ones
 
 Codes = NDArray[np.uint32]
-Rows = NDArray[np.int64]
 
 TAIL_BITS = 32 - WORD_BITS
 TAIL_FLIPS = 2  # how far two codes of one word may differ, for a vote

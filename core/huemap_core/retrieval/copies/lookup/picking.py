@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from huemap_core.retrieval.candidates import Candidates, best_of
+from huemap_core.retrieval.candidates import Candidates, Rows, best_of
 from huemap_core.retrieval.copies.lookup import gists, kernels
 from huemap_core.retrieval.copies.lookup.inverted import InvertedFile
-from huemap_core.retrieval.copies.lookup.kernels import Codes, Rows
+from huemap_core.retrieval.copies.lookup.kernels import Codes
 from huemap_core.retrieval.copies.probe import Probe
 
 ROWS_A_CODE = 64

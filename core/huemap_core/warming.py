@@ -1,0 +1,59 @@
+"""Compiles or loads the kernels and tables before anyone waits for them, by using each once."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from huemap_core import som
+from huemap_core.features import FEATURES, Feature, compute_features
+from huemap_core.features.keypoints import KEYPOINT_FEATURES
+from huemap_core.features.regions import REGION_FEATURES
+from huemap_core.retrieval import (
+    SIMILARITIES,
+    Candidates,
+    palette_of,
+    parse_colours,
+    rank_colours,
+    rank_similar,
+)
+from huemap_core.retrieval.copies import Probe
+from huemap_core.retrieval.copies.lookup import build_inverted_file, pick_candidates
+from huemap_core.retrieval.refractory import KeywordSets, dynamics, rank_refractory
+from huemap_core.retrieval.sieve.sieve import Sieve
+
+
+def warm_searches(*, sieved: bool = False) -> None:
+    library, example = _one_picture(*FEATURES)
+    if sieved:
+        library = replace(library, sieve=Sieve.of(library.columns))
+    for by in SIMILARITIES:
+        rank_similar(library, by, [example], [], 1)
+    rank_colours(library, parse_colours("teal"), 1)
+    palette_of(example)
+
+
+def warm_the_rest() -> None:
+    library, example = _one_picture(*FEATURES, *KEYPOINT_FEATURES, *REGION_FEATURES)
+    columns, rows = library.columns, library.allowed
+    for by in som.MAPS:
+        som.adapt(som.PhotoMap.empty(by), columns, rows, library.ties)
+    inverted = build_inverted_file(columns, rows)
+    pick_candidates(Probe.of_row(columns, 0), inverted, library, np.flatnonzero(rows), 1)
+    keywords = KeywordSets.of([0], [0], {0: "word"}).asking(["word"])
+    rank_refractory(library, "layout", [example], [], keywords, 1, strict=True)
+
+
+def is_compiled() -> bool:
+    """Whether numba's cache holds the kernel that is warmed last, since this was installed."""
+    last: Any = dynamics.fire
+    installed = Path(dynamics.__file__).stat().st_mtime
+    cached = Path(last.stats.cache_path).glob("dynamics.*.nbi")
+    return any(file.stat().st_mtime > installed for file in cached)
+
+
+def _one_picture(*features: Feature) -> tuple[Candidates, dict[str, Any]]:
+    columns = compute_features([np.zeros((16, 16, 3), np.uint8)], features)
+    library = Candidates(columns, np.ones(1, np.bool_), np.ones(1, np.uint64))
+    return library, {name: column[0] for name, column in columns.items()}
