@@ -8,7 +8,7 @@ from huemap_core.features.keypoints.description import Keypoints, find_keypoints
 from huemap_core.features.table import Feature
 
 KEYPOINT_FEATURES = (
-    Feature("keypoints", 1, np.dtype(np.uint32), words.WIDTH, words.compute),
+    Feature("keypoints", 2, np.dtype(np.uint32), words.WIDTH, words.compute),
     Feature("gist", 1, np.dtype(np.int8), gist.WIDTH, gist.compute),
 )
 
