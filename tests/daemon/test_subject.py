@@ -78,3 +78,13 @@ def test_desktop_search_does_not_take_a_program_for_a_subject(
     (tmp_path / "applications" / "game.desktop").write_text(entry)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert Finder(client).find("elephants in the grass", 5) == []
+
+
+def test_enabling_replaces_a_daemon_whose_installation_lacks_the_extra(home, client, subject_model):  # noqa: F811
+    (home.folder / "sitecustomize.py").write_text("import sys; sys.modules['onnxruntime'] = None")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(home.folder))
+        client.status()
+    shutil.copytree(subject_model, home.places.subject_model)
+    home.run("subject", "enable")
+    assert client.status().warnings == []

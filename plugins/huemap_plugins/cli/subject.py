@@ -46,4 +46,7 @@ def disable() -> None:
 def _let_the_daemon_notice() -> None:
     """It starts afresh when the model's folder has come or gone."""
     with connected() as client:
-        client.status()
+        if client.status().warnings:
+            # It may be running from another installation, which lacks the model's libraries.
+            client.stop()
+            client.status()

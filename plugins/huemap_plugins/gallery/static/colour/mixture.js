@@ -12,8 +12,11 @@ export const totalOf = (mixture) => mixture.reduce((sum, { percent }) => sum + p
 
 /** The mixture that the text spells out; empty for any other text, which only the daemon reads. */
 export function mixtureOf(text) {
-  const parts = [...text.toLowerCase().matchAll(/(\d+) ?% *(#[0-9a-f]{6}|[a-z]+) *,? */gy)];
-  const mixture = parts.map(([, percent, colour]) => ({ colour, percent: Number(percent) }));
+  const parts = [...text.toLowerCase().matchAll(/(\d+) ?% *(#?[0-9a-f]{6}\b|[a-z]+) *,? */gy)];
+  const mixture = parts.map(([, percent, colour]) => ({
+    colour: colour.replace(/^(?=[0-9a-f]{6}$)/, "#"),
+    percent: Number(percent),
+  }));
   const isWhole = parts.map(([part]) => part).join("").length === text.length;
   const isDrawable = mixture.every(({ colour }) => CSS.supports("color", colour));
   return isWhole && isDrawable && totalOf(mixture) <= 100 ? mixture : [];
