@@ -32,11 +32,13 @@ def diffused(vectors: Floats) -> Floats:
     cosines = vectors @ vectors.T
     nth = max(0, len(vectors) - 1 - NEIGHBOURS)
     near = cosines >= np.partition(cosines, nth, axis=1)[:, nth, None]
-    strength = np.where(near & near.T, np.float32(1), np.float32(ONE_WAY) * (near | near.T))
-    links = strength * np.maximum(cosines, 0) ** AFFINITY_POWER
-    np.fill_diagonal(links, 0)
-    scale = (links.sum(1) + LONELINESS) ** -0.5
-    system = np.eye(len(links), dtype=np.float32) - SPREAD * links * scale * scale[:, None]
+    np.fill_diagonal(near, False)
+    one, other = np.divmod(np.flatnonzero(near | near.T), len(near))
+    strength = np.where(near[one, other] & near[other, one], 1, ONE_WAY)
+    links = strength * np.maximum(cosines[one, other], 0) ** AFFINITY_POWER
+    scale = (np.bincount(one, links, len(near)) + LONELINESS) ** -0.5
+    system = np.eye(len(near), dtype=np.float32)
+    system[one, other] = -SPREAD * links * scale[one] * scale[other]
     _, spread = cv2.solve(system, vectors, flags=cv2.DECOMP_CHOLESKY)  # in half of numpy's time
     lengths = np.linalg.norm(spread, axis=1, keepdims=True)
     return np.asarray(spread / np.maximum(lengths, 1e-9), np.float32)

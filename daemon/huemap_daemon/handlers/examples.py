@@ -12,6 +12,7 @@ from huemap_daemon.catalog import examples, photos, pictures
 from huemap_daemon.catalog.examples import Outside
 from huemap_daemon.catalog.photos import Photo
 from huemap_daemon.catalog.states import State
+from huemap_daemon.database import Database
 from huemap_daemon.fingerprint import fingerprint_at, stat_of
 from huemap_daemon.handlers import references
 from huemap_daemon.index import Snapshot, Table
@@ -69,8 +70,8 @@ def resolve(services: Services, reference: str) -> Example:
         if outside := examples.find(db, references.outside_hash(reference)):
             return Example(*outside)
         found = photos.with_ids(db, [references.photo_number(services.library, reference)])
-    if found and (example := _stored(services, found[0], found)):
-        return example
+        if found and (example := _stored(db, found[0], found)):
+            return example
     raise HuemapError("not-found", "that photo is no longer in the library")
 
 
@@ -90,29 +91,28 @@ def in_foreground(workers: Pool, step: Callable[[Task], Result], task: Task, nam
 
 
 def _of_file(services: Services, path: bytes) -> Example:
-    with services.library.read() as db:
-        names = dict.fromkeys([path, os.path.realpath(path)])
-        selves = [photo for name in names if (photo := photos.at(db, name))]
+    names, on_disk, absence = [path], None, None
+    if os.path.islink(path):
+        names.append(os.path.realpath(path))
     try:
         on_disk = stat_of(os.stat(path))[:2]
     except OSError as error:
-        if not selves or selves[0].online:
-            raise unreachable(path, error) from error
-        on_disk = None
-    for photo in selves:
-        current = on_disk == (photo.size, photo.mtime) and photo.state >= State.GLIMPSED
-        if (current or on_disk is None) and (example := _stored(services, photo, selves)):
-            return example
+        absence = error
+    with services.library.read() as db:
+        selves = [photo for name in names if (photo := photos.at(db, name))]
+        if absence and (not selves or selves[0].online):
+            raise unreachable(path, absence) from absence
+        for photo in selves:
+            current = on_disk == (photo.size, photo.mtime) and photo.state >= State.GLIMPSED
+            if (current or absence) and (example := _stored(db, photo, selves)):
+                return example
     outside = read_outside(services, tasks.outside_file, path, paths.shown(path))
     return Example(*outside, None, tuple(selves), fingerprint_at(path))
 
 
-def _stored(services: Services, photo: Photo, selves: list[Photo]) -> Example | None:
-    with services.library.read() as db:
-        # Again, since its glimpse may have been replaced meanwhile.
-        for now in photos.with_ids(db, [photo.id]):
-            if preview := pictures.previews(db, [now.picture]).get(now.picture):
-                return Example(now.width, now.height, preview, now, tuple(selves), now.fingerprint)
+def _stored(db: Database, photo: Photo, selves: list[Photo]) -> Example | None:
+    if preview := pictures.previews(db, [photo.picture]).get(photo.picture):
+        return Example(photo.width, photo.height, preview, photo, tuple(selves), photo.fingerprint)
     return None
 
 

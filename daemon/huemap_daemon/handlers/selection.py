@@ -68,9 +68,9 @@ class Selection:
                 self.allowed[row] = False
 
     def candidates(self, table: Table, among: Mask | None = None) -> Candidates:
-        allowed = self.allowed & table.present
-        if among is not None:
-            allowed &= among
+        allowed = self.allowed if among is None else self.allowed & among
+        if not self.snapshot.covers(table):
+            allowed = allowed & table.present
         sieve = self._services.sieving.sieve_for(self.snapshot, table, allowed)
         return Candidates(table.columns, allowed, self.snapshot.ties, sieve)
 

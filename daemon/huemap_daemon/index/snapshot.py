@@ -70,6 +70,11 @@ class Snapshot:
         """Whether pictures are still arriving, or their first features changing."""
         return FIRST_STAGE in self.unfinished
 
+    def covers(self, table: Table) -> bool:
+        """Whether every live row has the table's features."""
+        key = "covers", table.stage, *table.versions.items()
+        return self.remember(key, lambda: not (self.live & ~table.present).any())
+
     def serving(self, stage: str = FIRST_STAGE) -> Table:
         """The table that covers the library."""
         return self.outgoing.get(stage) or self.tables[stage]

@@ -13,7 +13,7 @@ from huemap_core.retrieval.instructions import count_ones
 HOPELESS = 255
 FIRST_BAND = 1000  # rows, beyond those that are wanted
 GROWTH = 12  # from one band to the next
-_SAMPLED = 127  # one row in so many tells how the gaps are spread
+_SAMPLED = 251  # one row in so many tells how the gaps are spread
 
 
 class Gaps(NamedTuple):
@@ -49,7 +49,8 @@ def bands(
     yield known + np.flatnonzero(allowed[known:])
     values = gaps.values
     unseen = np.packbits(allowed[:known], bitorder="little").view(np.uint64)
-    at_most = _SAMPLED * np.bincount(values[::_SAMPLED], minlength=HOPELESS).cumsum()
+    sample = values.reshape(-1, 8)[::_SAMPLED].ravel()
+    at_most = _SAMPLED * np.bincount(sample, minlength=HOPELESS).cumsum()
     start, count = 0, FIRST_BAND + len(costs)
     while start <= (widest := int(min(gaps.widest(float(costs[0])), HOPELESS - 1))):
         last = min(max(start, int(np.searchsorted(at_most, count))), widest)

@@ -20,7 +20,7 @@ Signs = NDArray[np.uint64]
 
 WORDS = 4
 BITS = 64 * WORDS
-SPREADS = 2.5  # a row just as near as the worst one kept is missed once in 160 times
+SPREADS = 2.0  # a row only as near as the worst one kept is missed about once in 50 times
 CHUNK_ROWS = 8192
 _AXIS_LENGTH = 64
 
@@ -49,7 +49,7 @@ def gaps_to(target: NDArray[Any], signs: Signs, axes: NDArray[np.float32], lengt
 
 def _widest(length: int, squared_distance: float) -> float:
     chance = 2 * math.asin(min(1, math.sqrt(squared_distance) / (2 * length))) / math.pi
-    return BITS * chance + SPREADS * math.sqrt(BITS * chance * (1 - chance)) + 1
+    return BITS * chance + SPREADS * math.sqrt(BITS * chance * (1 - chance)) + 0.5
 
 
 @njit(nogil=True, cache=True)
