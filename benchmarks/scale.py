@@ -125,7 +125,7 @@ def warm_the_catalog(home: Path) -> None:
             catalog.showing(db, ids.tolist())
 
 
-def through_the_daemon(home: Path, size: int, flat_ms: float) -> dict[str, float]:
+def through_the_daemon(home: Path, size: int, flat_ms: Callable[[], float]) -> dict[str, float]:
     """Returns the times that may grow with the size, but no faster."""
     root, large, times = home.with_name("photos"), size == MILLION, {}
     dice = random.Random(size)
@@ -143,7 +143,8 @@ def through_the_daemon(home: Path, size: int, flat_ms: float) -> dict[str, float
             times[kind] = median_ms(ask, range(QUERIES))
             report(f"{kind}, ms", times[kind])
             if large and kind in ranked:
-                report("    / FAISS flat", times[kind] / flat_ms, at_most=0.25)
+                # Timed again each time, as other work on the machine slows both alike.
+                report("    / FAISS flat", times[kind] / flat_ms(), at_most=0.25)
 
         listing = ["find", root, "-type", "f", "-printf", "%s %T@\n"]
         find = min(

@@ -2,6 +2,8 @@
 
 import os
 import random
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import faiss
@@ -24,16 +26,16 @@ def recall(found: list[NDArray[np.int64]], exact: NDArray[np.int64]) -> float:
     )
 
 
-def beside_faiss(home: Path, with_hnsw: bool) -> float:
-    """Returns the flat search's time. Each search has one thread, as in the daemon."""
+def beside_faiss(home: Path, with_hnsw: bool) -> Callable[[], float]:
+    """Returns what times the flat search. Each search has one thread, as in the daemon."""
     snapshot = Library(Places.under(home).cache, on_damage=lambda: None).snapshot
     looks = snapshot.serving().columns["look"].astype(np.float32)
     rows = random.Random(1).sample(np.flatnonzero(snapshot.live).tolist(), QUERIES)
     flat = faiss.IndexFlatL2(looks.shape[1])
     flat.add(looks)
     faiss.omp_set_num_threads(1)
-    flat_ms = median_ms(lambda row: flat.search(looks[row : row + 1], BEST), rows)
-    report("FAISS flat, ms", flat_ms)
+    flat_ms = partial(median_ms, lambda row: flat.search(looks[row : row + 1], BEST), rows[:11])
+    report("FAISS flat, ms", flat_ms())
     exact = flat.search(looks[rows], BEST)[1]
     tree_as_picker(home / "cache" / "maps" / "look", looks, rows, exact)
     if with_hnsw:
