@@ -120,11 +120,10 @@ def main(data: Path, source: Path, scratch: Path) -> None:
         for by in ("layout", "scenery", "objects"):
             ms = median_ms(functools.partial(client.similar, by=by), queries)
             report(f"similar --by {by} at 100,000, ms", ms, at_most=30)
-        time.sleep(15)
         daemon = psutil.Process(client.status().pid)
-        report(
-            "the idle daemon's own memory after all that, MB", own_megabytes(daemon), at_most=200
-        )
+        for when, seconds in (("15 s later", 15), ("once it has let go of the duplicates", 25)):
+            time.sleep(seconds)
+            report(f"the daemon's own memory {when}, MB", own_megabytes(daemon), at_most=200)
         cache = sum(file.stat().st_size for file in (scratch / "home" / "cache").rglob("*"))
         with closing(storage.open_reader(scratch / "home" / "cache")) as db:
             (previews,) = db.execute("SELECT total(length(data)) FROM previews").fetchone()

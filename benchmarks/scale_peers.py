@@ -10,7 +10,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.som import PhotoMap
+from huemap_core.som import PhotoMap, place
 from huemap_daemon import array_folders
 from huemap_daemon.library import Library
 from huemap_protocol import Places
@@ -29,15 +29,17 @@ def recall(found: list[NDArray[np.int64]], exact: NDArray[np.int64]) -> float:
 def beside_faiss(home: Path, with_hnsw: bool) -> Callable[[], float]:
     """Returns what times the flat search. Each search has one thread, as in the daemon."""
     snapshot = Library(Places.under(home).cache, on_damage=lambda: None).snapshot
-    looks = snapshot.serving().columns["look"].astype(np.float32)
-    rows = random.Random(1).sample(np.flatnonzero(snapshot.live).tolist(), QUERIES)
+    looks = snapshot.serving().columns["look"][snapshot.live].astype(np.float32)
+    rows = random.Random(1).sample(range(len(looks)), QUERIES)
     flat = faiss.IndexFlatL2(looks.shape[1])
     flat.add(looks)
     faiss.omp_set_num_threads(1)
     flat_ms = partial(median_ms, lambda row: flat.search(looks[row : row + 1], BEST), rows[:11])
     report("FAISS flat, ms", flat_ms())
     exact = flat.search(looks[rows], BEST)[1]
-    tree_as_picker(home / "cache" / "maps" / "look", looks, rows, exact)
+    saved = PhotoMap.from_arrays(array_folders.mapped(home / "cache" / "maps" / "look") or {})
+    photo_map = place(saved, snapshot.serving().columns).keep_rows(snapshot.live)
+    tree_as_picker(photo_map, looks, rows, exact)
     if with_hnsw:
         faiss.omp_set_num_threads(os.cpu_count())
         hnsw = faiss.IndexHNSWFlat(looks.shape[1], 16)
@@ -54,10 +56,9 @@ def beside_faiss(home: Path, with_hnsw: bool) -> Callable[[], float]:
 
 
 def tree_as_picker(
-    saved: Path, looks: NDArray[np.float32], rows: list[int], exact: NDArray[np.int64]
+    photo_map: PhotoMap, looks: NDArray[np.float32], rows: list[int], exact: NDArray[np.int64]
 ) -> None:
     """How much of the library the nodes nearest to a query hold, once they hold 99% of its best."""
-    photo_map = PhotoMap.from_arrays(array_folders.mapped(saved) or {})
     nodes = photo_map.placement.nodes
     weights = photo_map.tree.grid(photo_map.depth).reshape(-1, looks.shape[1])
     shares = []
