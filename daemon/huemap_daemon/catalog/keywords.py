@@ -95,14 +95,21 @@ def photos_with(db: Database, terms: Iterable[str], pictures: Iterable[int]) -> 
 
 def counts(db: Database, photos: Iterable[int] | None = None) -> list[tuple[str, int]]:
     """How many of the photos, or of all, have each keyword."""
-    among, values = "", []
-    if photos is not None:
-        among = f"""AND photo IN (SELECT id FROM photos WHERE id IN {LISTED} OR partner IN {LISTED}
-            UNION SELECT partner FROM photos WHERE id IN {LISTED})"""
-        values = [listed(photos)] * 3
+    if photos is None:
+        # The few photos that are gone or paired are found once, so that no other is looked up.
+        shown = """iif(photo IN (SELECT id FROM photos WHERE partner NOT NULL),
+            (SELECT partner FROM photos WHERE id = photo), photo)"""
+        links = (
+            "FROM photo_keywords WHERE photo NOT IN (SELECT id FROM photos WHERE folder IS NULL)"
+        )
+        values = []
+    else:
+        shown, values = "shown.id", [listed(photos)] * 3
+        links = f"""{_TAGGED} AND photo IN (SELECT id FROM photos WHERE id IN {LISTED}
+            OR partner IN {LISTED} UNION SELECT partner FROM photos WHERE id IN {LISTED})"""
     rows = db.execute(
         f"""SELECT (SELECT keyword FROM keywords WHERE id = photo_keywords.keyword),
-        count(DISTINCT shown.id) {_TAGGED} {among} GROUP BY photo_keywords.keyword""",
+        count(DISTINCT {shown}) {links} GROUP BY photo_keywords.keyword""",
         values,
     )
     return sorted(rows, key=lambda row: (fold(row[0]), row[0]))
