@@ -1,16 +1,19 @@
 """`python -m huemap_daemon`: become the user's one daemon, or exit if there is one."""
 
+import ctypes
 import fcntl
 import logging
 import logging.handlers
 import os
 import sys
+from contextlib import suppress
 
 from huemap_protocol import HuemapError, Places, make_private, process
 
 LOG_BYTES = 1 << 20
 # A query lets go of the interpreter many times, and must get it back from a busy thread at once.
 SWITCH_SECONDS = 0.0002
+_M_ARENA_MAX = -8
 
 
 def main() -> int:
@@ -35,6 +38,9 @@ def main() -> int:
 
 def _prepare_libraries(places: Places) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
+    # glibc would give each thread a pool, whose last 64 MB it does not hand back when asked.
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     # There is a worker a core already; they inherit these.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
     if not os.access(os.path.dirname(__file__), os.W_OK):

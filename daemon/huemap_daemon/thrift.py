@@ -30,7 +30,7 @@ class Thrift:
             if used - self._used_when_collected > LONG_WORK_SECONDS:
                 gc.collect()
                 self._used_when_collected = used
-            # glibc keeps what has been freed, in a pool for each thread.
+            # glibc keeps what has been freed.
             with suppress(AttributeError):
                 ctypes.CDLL(None).malloc_trim(0)
         self._looked_at, self._used, self._was_busy = now, time.process_time(), busy

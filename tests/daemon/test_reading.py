@@ -91,6 +91,11 @@ def test_a_raw_and_its_jpeg_are_shown_once_as_the_jpeg(home, client):
     jpeg, raw = str(home.photos / "a.JPG"), str(home.photos / "a.dng")
     client.tag("negative", raw)
     assert paths(client.search("negative")) == [jpeg]
+    client.tag("both", [raw, jpeg])
+    assert [(each.keyword, each.photos) for each in client.keywords()] == [
+        ("both", 1),
+        ("negative", 1),
+    ]
     assert raw not in paths(client.similar(jpeg))
     assert paths(client.search("teal", within=home.photos / "raw")) == [
         str(home.photos / "raw/c.nef")
