@@ -22,7 +22,7 @@ from huemap_core.features.keypoints.description import WIDTH
 from huemap_core.features.keypoints.words import BIT_VALUES, STORED
 from huemap_core.imaging import open_preview, read_pixels
 from huemap_core.som import WIDE, Tree, find_winners
-from huemap_core.som.batch import TOP, refine
+from huemap_core.som.batch import FIRST_TRAINED_LEVEL, refine
 from product import report
 
 Floats = NDArray[np.float32]
@@ -63,7 +63,7 @@ if __name__ == "__main__":
         [descriptors(p.read_bytes()) for p in sorted(data.glob("corel/[!3]*.jpeg"))]
     )
     random.shuffle(inputs)
-    start = np.zeros((1 << TOP, 1 << TOP, WIDTH), np.float32)
+    start = np.zeros((1 << FIRST_TRAINED_LEVEL, 1 << FIRST_TRAINED_LEVEL, WIDTH), np.float32)
     tree = refine(start, lambda count: iter([inputs[:count]]), DEPTH)
     edits, pairs = list(EDITS.values()), []
     for number, path in enumerate(sorted(data.glob("wang/*.jpg"))[::2]):

@@ -11,11 +11,19 @@ import numpy as np
 
 from huemap_core import som
 from huemap_core.imaging import open_preview
-from huemap_core.som.kinds import shares
 from huemap_core.som.quality import steps_apart
 from huemap_core.som.tree import Floats
 from som_libraries import Library, large_library, read_previews, real_library
-from som_paper import DEPTH, HELD_OUT, against_minisom, report, table_1, timed, train_in_batches
+from som_paper import (
+    DEPTH,
+    HELD_OUT,
+    against_minisom,
+    histogram_shares,
+    report,
+    table_1,
+    timed,
+    train_in_batches,
+)
 
 BATCHES = 20
 VARIANTS = 19
@@ -114,7 +122,7 @@ def main() -> None:
     previews = read_previews(arguments.data)
     library = real_library(previews)
 
-    histograms = shares(library.shuffled(0).columns["histogram"])
+    histograms = histogram_shares(library.shuffled(0).columns["histogram"])
     table_1(histograms)
     against_minisom(histograms)
     for by in som.MAPS:

@@ -1,5 +1,6 @@
 """Libraries for the map's benchmark: the public photos by subject, and a large one made of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -13,7 +14,7 @@ from huemap_core.features import FEATURES, compute_features
 from huemap_core.imaging import open_preview, read_pixels
 
 SETS = ("wang", "corel", "holidays", "scenes", "msrc/photos", "ebay")
-MAP_FEATURES = [each for each in FEATURES if each.name in {k.feature for k in som.MAPS.values()}]
+MAP_FEATURES = [each for each in FEATURES if each.name in ("histogram", "palette", "look")]
 VARIANT_SIZE = (96, 72)
 
 Pixels = NDArray[np.uint8]
@@ -40,7 +41,7 @@ class Library:
         return self[np.random.default_rng(seed).permutation(len(self))]
 
     def inputs(self, by: str) -> NDArray[np.float32]:
-        return som.MAPS[by].to_inputs(self.columns[som.MAPS[by].feature])
+        return som.MAPS[by].to_inputs(self.columns, slice(None))
 
     def adapt(self, photo_map: som.PhotoMap, *, indexing: bool = False) -> som.PhotoMap:
         live = np.ones(len(self), np.bool_)
@@ -59,10 +60,10 @@ class Library:
         return som.summarise(photo_map, level, np.ones(len(self), np.bool_), self.hashes)
 
 
-def read_previews(data: Path) -> list[bytes]:
+def read_previews(data: Path, sets: Sequence[str] = SETS) -> list[bytes]:
     """Every photo's preview, one subject after another: the sets' names sort that way."""
     previews = []
-    for name in SETS:
+    for name in sets:
         for path in sorted((data / name).rglob("*.jp*g"), key=_numbers_in_order):
             with path.open("rb") as file:
                 previews.append(read_pixels(file).preview)

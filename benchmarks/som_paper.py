@@ -6,9 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 from minisom import MiniSom  # type: ignore[import-untyped]
+from numpy.typing import NDArray
 
 from huemap_core import som
-from huemap_core.som.batch import TOP, refine
+from huemap_core.som.batch import FIRST_TRAINED_LEVEL, refine
 from huemap_core.som.tree import Floats
 
 DEPTH = 7
@@ -19,6 +20,12 @@ LEAST_SPEED_UP = 50
 HELD_OUT = 800
 
 T = TypeVar("T")
+
+
+def histogram_shares(histograms: NDArray[np.uint8]) -> Floats:
+    """Return the paper's (n, 64) normalised histograms, from their stored square roots."""
+    squares = np.square(histograms, dtype=np.float32)
+    return np.asarray(squares / squares.sum(axis=1, keepdims=True))
 
 
 def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
@@ -38,7 +45,9 @@ def report(name: str, figure: str, target: str = "", met: bool = True) -> None:
 
 def train_in_batches(inputs: Floats) -> som.Tree:
     """A tree of the paper's depth, trained as the library's maps are."""
-    blank = np.zeros((1 << TOP, 1 << TOP, inputs.shape[1]), np.float32)
+    blank = np.zeros(
+        (1 << FIRST_TRAINED_LEVEL, 1 << FIRST_TRAINED_LEVEL, inputs.shape[1]), np.float32
+    )
     return refine(blank, lambda count: iter([inputs[:count]]), DEPTH)
 
 

@@ -38,7 +38,8 @@ def warm_the_rest() -> None:
     library, example = _one_picture(*FEATURES, *KEYPOINT_FEATURES, *REGION_FEATURES)
     columns, rows = library.columns, library.allowed
     for by in som.MAPS:
-        som.adapt(som.PhotoMap.empty(by), columns, rows, library.ties)
+        photo_map = som.adapt(som.PhotoMap.empty(by), columns, rows, library.ties)
+        som.summarise(photo_map, 1, rows, library.ties)
     inverted = build_inverted_file(columns, rows)
     pick_candidates(Probe.of_row(columns, 0), inverted, library, np.flatnonzero(rows), 1)
     keywords = KeywordSets.of([0], [0], {0: "word"}).asking(["word"])

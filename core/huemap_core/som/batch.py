@@ -11,12 +11,12 @@ from huemap_core.som.tree import Floats, Nodes, Tree, subdivide
 
 Sample = Callable[[int], Iterator[Floats]]
 """Gives up to so many inputs, an even sample of them all, in chunks."""
-Hits = Iterable[tuple[Floats, Nodes]]
+AssignedInputs = Iterable[tuple[Floats, Nodes]]
 """Chunks of inputs, each with their bottom nodes."""
 
 SEARCH = Search(kept=8)
 # 4×4 is the smallest grid that has an inside to bend.
-TOP = 2
+FIRST_TRAINED_LEVEL = 2
 # The neighbourhood's radius in nodes, a pass. Upper levels stay stiff, so the map does not fold.
 UPPER_RADII = (1.4, 1.1, 1.0, 0.9)
 BOTTOM_RADII = (1.0, 0.8, 0.7)
@@ -48,7 +48,7 @@ def _blur(grid: Floats, radius: float) -> Floats:
     return np.asarray(blurred, np.float32).reshape(grid.shape)
 
 
-def batch_step(tree: Tree, hits: Hits, radius: float) -> Tree:
+def batch_step(tree: Tree, assigned: AssignedInputs, radius: float) -> Tree:
     """w_i = Σ h(i, winner(x)) · x / Σ h(i, winner(x)) on the bottom level, then correction.
 
     The sums run over the inputs x, and h is a Gaussian on the grid.
@@ -56,7 +56,7 @@ def batch_step(tree: Tree, hits: Hits, radius: float) -> Tree:
     grid = tree.grid(tree.depth)
     sums = np.zeros_like(tree.level(tree.depth))
     counts = np.zeros(len(sums), np.float32)
-    for inputs, winners in hits:
+    for inputs, winners in assigned:
         add_to_nodes(sums, winners, inputs)
         counts += np.bincount(winners, minlength=len(counts))
     sums = _blur(sums.reshape(grid.shape), radius)
@@ -65,15 +65,15 @@ def batch_step(tree: Tree, hits: Hits, radius: float) -> Tree:
     return Tree.over(sums)
 
 
-def settle(tree: Tree, hits: Hits, depth: int) -> Tree:
-    """One gentle pass in which inputs keep the nodes they have, so that next to nothing moves.
+def fine_tune(tree: Tree, assigned: AssignedInputs, depth: int) -> Tree:
+    """Make one gentle pass in which inputs keep their nodes, so that next to nothing moves.
 
     If `depth` is one level more than the tree has, each input takes the nearest child of its node.
     """
     if depth > tree.depth:
         tree = Tree.over(subdivide(tree.grid(tree.depth)))
-        hits = ((inputs, _nearest_children(tree, inputs, nodes)) for inputs, nodes in hits)
-    return batch_step(tree, hits, BOTTOM_RADII[-1])
+        assigned = ((inputs, _nearest_children(tree, inputs, nodes)) for inputs, nodes in assigned)
+    return batch_step(tree, assigned, BOTTOM_RADII[-1])
 
 
 def _nearest_children(tree: Tree, inputs: Floats, parents: Nodes) -> Nodes:
@@ -88,15 +88,15 @@ def _train_level(grid: Floats, sample: Sample, radii: Iterable[float]) -> Tree:
     tree = Tree.over(grid)
     count = sample_size(tree.depth)
     for radius in radii:
-        hits = ((inputs, find_winners(tree, inputs, SEARCH)[-1]) for inputs in sample(count))
-        tree = batch_step(tree, hits, radius)
+        assigned = ((inputs, find_winners(tree, inputs, SEARCH)[-1]) for inputs in sample(count))
+        tree = batch_step(tree, assigned, radius)
     return tree
 
 
 def refine(grid: Floats, sample: Sample, depth: int) -> Tree:
     """Train a level, subdivide it, train the next, and so on down to level `depth`."""
     first = len(grid).bit_length() - 1
-    if first <= TOP:
+    if first <= FIRST_TRAINED_LEVEL:
         # Move the grid onto the inputs, tilt it so that equal nodes can part, and order it.
         inputs = next(sample(FEWEST_INPUTS))
         shift = inputs.mean(axis=0) - grid.mean(axis=(0, 1))

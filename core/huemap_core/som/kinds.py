@@ -1,69 +1,76 @@
-"""The kinds of map: which feature each lays out, and how its rows become the map's inputs."""
+"""The kinds of map: which features each lays out, and how they become the map's inputs."""
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features import look
+from huemap_core.features import Columns, look
 from huemap_core.features.lab import lab_of
+from huemap_core.som.main_colours import picture_colours
 from huemap_core.som.search import Search
 from huemap_core.som.tree import Floats
+
+Rows = slice | NDArray[np.intp]
 
 BIN_COLOURS = (32 + 64 * np.indices((4, 4, 4)).reshape(3, -1).T).astype(np.float32)
 """(64, 3): the sRGB colour at the middle of each bin of the histogram."""
 
-# With the mean colour's three, 32 numbers: a whole number of SIMD registers.
-PALETTE_WIDTH = 29
+# With the two colours' six, this makes 32 numbers: a whole number of SIMD registers.
+HISTOGRAM_AXES = 26
 # The width, in Lab / 100, of the Gaussian by which two bins count as alike.
 BIN_LIKENESS = 0.25
-# Enough for mean colour to decide the large-scale layout, leaving the detail to the palette.
-MEAN_COLOUR_WEIGHT = 4.0
-
-
-def shares(histograms: NDArray[np.uint8]) -> Floats:
-    """(n, 64): the paper's normalised histograms, from their stored square roots."""
-    squares = np.square(histograms, dtype=np.float32)
-    return np.asarray(squares / np.maximum(squares.sum(axis=1, keepdims=True), 1))
-
-
-def mean_colours(histograms: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """(n, 3): each histogram's mean sRGB colour."""
-    return np.asarray(np.rint(shares(histograms) @ BIN_COLOURS), np.uint8)
+# The two colours decide the large-scale layout, and leave the detail to the histogram.
+MAIN_COLOUR_WEIGHT, MEAN_COLOUR_WEIGHT = 3.5, 3.0
+# People look for a hue more than for a lightness, so a and b count for more than L.
+LAB_WEIGHTS = np.array([1, 1.4, 1.4], np.float32) / 100
 
 
 @cache
-def _colour_axes() -> tuple[Floats, Floats]:
-    """(64, 29): A, where A·Aᵀ is nearly the bins' likeness. (64, 3): the bins' weighted Lab."""
+def _histogram_axes() -> Floats:
+    """Return A, (64, HISTOGRAM_AXES), where A·Aᵀ is nearly the likeness of the bins."""
     lab = lab_of(BIN_COLOURS) / 100
     squares = np.square(lab[:, None] - lab[None]).sum(axis=2, dtype=np.float64)
     strengths, axes = np.linalg.eigh(np.exp(-squares / (2 * BIN_LIKENESS**2)))
-    axes = axes[:, -PALETTE_WIDTH:] * np.sqrt(strengths[-PALETTE_WIDTH:])
+    axes = axes[:, -HISTOGRAM_AXES:] * np.sqrt(strengths[-HISTOGRAM_AXES:])
     axes *= np.sign(axes.sum(axis=0))  # A saved map needs the same signs on every machine.
-    return (axes / 255).astype(np.float32), (MEAN_COLOUR_WEIGHT * lab).astype(np.float32)
+    return np.asarray(axes / 255, np.float32)
 
 
-def colour_inputs(histograms: NDArray[np.uint8]) -> Floats:
-    """(n, 64) -> (n, 32): the palette, in which like bins count as alike, and the mean colour."""
-    palette_axes, lab = _colour_axes()
-    return np.hstack([histograms.astype(np.float32) @ palette_axes, shares(histograms) @ lab])
+def colour_inputs(columns: Columns, rows: Rows) -> Floats:
+    """Return (n, 32): the histogram, in which like bins count as alike, and two colours."""
+    colours = picture_colours(columns["palette"][rows])
+    return np.hstack(
+        [
+            columns["histogram"][rows].astype(np.float32) @ _histogram_axes(),
+            colours.blended * (MAIN_COLOUR_WEIGHT * LAB_WEIGHTS),
+            colours.mean * (MEAN_COLOUR_WEIGHT * LAB_WEIGHTS),
+        ]
+    )
 
 
-def look_inputs(looks: NDArray[np.int8]) -> Floats:
-    return np.divide(looks, look.LENGTH, dtype=np.float32)
+def look_inputs(columns: Columns, rows: Rows) -> Floats:
+    """Return the (n, 128) look vectors, of length 1."""
+    return np.divide(columns["look"][rows], look.LENGTH, dtype=np.float32)
 
 
 class MapKind(NamedTuple):
+    """A kind of map says what makes pictures alike on it, and how it is searched and trained."""
+
     feature: str
-    to_inputs: Callable[[NDArray[Any]], Floats]
+    """The feature that decides the layout. A new version of it calls for a new map."""
+    to_inputs: Callable[[Columns, Rows], Floats]
     width: int
     search: Search
     """The search that places pictures."""
+    favours_rare_colours: bool = False
 
 
 MAPS = {
-    "colour": MapKind("histogram", colour_inputs, PALETTE_WIDTH + 3, Search(kept=32)),
+    "colour": MapKind(
+        "palette", colour_inputs, HISTOGRAM_AXES + 6, Search(kept=32), favours_rare_colours=True
+    ),
     "look": MapKind("look", look_inputs, look.WIDTH, Search(kept=64)),
 }

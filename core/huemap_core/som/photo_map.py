@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import Columns
-from huemap_core.som.kinds import MAPS, mean_colours
+from huemap_core.som.kinds import MAPS
+from huemap_core.som.main_colours import picture_colours
 from huemap_core.som.search import find_winners
 from huemap_core.som.tree import Floats, Nodes, Tree, ancestors
 
@@ -21,23 +22,23 @@ DEEPEST = 8
 
 
 class Placement(NamedTuple):
-    """Where rows lie. A row's node at an upper level is the one over its bottom node."""
+    """A placement says where rows lie. A row's upper nodes are those over its bottom node."""
 
     nodes: Nodes
     """(rows,): the bottom node."""
     distances: NDArray[np.float16]
     """(rows, depth + 1): the distance to the row's node at each level."""
-    colours: NDArray[np.uint8]
-    """(rows, 3): the mean sRGB colour."""
+    main_colours: NDArray[np.int8]
+    """(rows, 3): the main colour, in CIELAB."""
 
     @classmethod
     def blank(cls, rows: int, depth: int) -> Self:
         distances = np.zeros((rows, depth + 1), np.float16)
-        return cls(np.zeros(rows, np.int32), distances, np.zeros((rows, 3), np.uint8))
+        return cls(np.zeros(rows, np.int32), distances, np.zeros((rows, 3), np.int8))
 
 
-class Census(NamedTuple):
-    """How the live rows lie on the bottom level."""
+class Occupancy(NamedTuple):
+    """An occupancy says how the live rows are spread over the bottom level."""
 
     counts: NDArray[np.intp]
     """(side, side): how many each node holds."""
@@ -57,20 +58,22 @@ class Census(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PhotoMap:
+    """A photo map is a trained tree, with the place of each of the index's rows on it."""
+
     by: str
     """A key of `MAPS`."""
     tree: Tree
     placement: Placement
-    census: Census
-    """Taken after the last training."""
-    strain: Floats
+    census: Occupancy
+    """The occupancy just after the last training."""
+    drift: Floats
     """By level: how far, in sides of the map, the library has drifted since it was laid out."""
 
     @classmethod
     def empty(cls, by: str) -> Self:
-        """The map of an empty library."""
+        """Return the map of an empty library."""
         tree = Tree.over(np.zeros((2, 2, MAPS[by].width), np.float32))
-        census = Census(np.zeros((2, 2), np.intp), 0.0)
+        census = Occupancy(np.zeros((2, 2), np.intp), 0.0)
         return cls(by, tree, Placement.blank(0, 1), census, np.zeros(DEEPEST + 1, np.float32))
 
     @property
@@ -90,7 +93,7 @@ class PhotoMap:
         return ancestors(self.placement.nodes, self.depth, level)
 
     def keep_rows(self, rows: Mask | NDArray[np.intp] | slice) -> Self:
-        """The same map after the index has been cut down to `column[rows]`."""
+        """Return the same map after the index has been cut down to `column[rows]`."""
         return replace(self, placement=Placement._make(array[rows] for array in self.placement))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
@@ -100,29 +103,30 @@ class PhotoMap:
             **self.placement._asdict(),
             "counts": self.census.counts,
             "error": np.array([self.census.error]),
-            "strain": self.strain,
+            "drift": self.drift,
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        """Restore a map. Raises KeyError or ValueError if it was saved in another form."""
         by, tree = arrays["by"].item(), Tree(arrays["weights"])
         if by not in MAPS or tree.weights.shape[1] != MAPS[by].width:
             raise ValueError("the saved map was made from other features")
         placement = Placement._make(arrays[name] for name in Placement._fields)
-        census = Census(arrays["counts"], arrays["error"].item())
-        return cls(by, tree, placement, census, arrays["strain"])
+        census = Occupancy(arrays["counts"], arrays["error"].item())
+        return cls(by, tree, placement, census, arrays["drift"])
 
 
 def find_places(by: str, tree: Tree, columns: Columns, first_row: int = 0) -> Placement:
-    """Where the rows of `columns`, from `first_row` on, lie on a tree."""
+    """Find where the rows of `columns`, from `first_row` on, lie on a tree."""
     kind = MAPS[by]
-    vectors, histograms = columns[kind.feature][first_row:], columns["histogram"][first_row:]
-    found = Placement.blank(len(vectors), tree.depth)
-    for start in range(0, len(vectors), CHUNK_ROWS):
+    columns = {name: column[first_row:] for name, column in columns.items()}
+    found = Placement.blank(len(columns["palette"]), tree.depth)
+    for start in range(0, len(found.nodes), CHUNK_ROWS):
         chunk = slice(start, start + CHUNK_ROWS)
-        inputs = kind.to_inputs(vectors[chunk])
+        inputs = kind.to_inputs(columns, chunk)
         nodes = found.nodes[chunk] = find_winners(tree, inputs, kind.search)[-1]
-        found.colours[chunk] = mean_colours(histograms[chunk])
+        found.main_colours[chunk] = np.rint(picture_colours(columns["palette"][chunk]).main)
         for level in range(tree.depth + 1):
             over = ancestors(nodes, tree.depth, level)
             found.distances[chunk, level] = tree.distances(level, over, inputs)
@@ -130,7 +134,7 @@ def find_places(by: str, tree: Tree, columns: Columns, first_row: int = 0) -> Pl
 
 
 def place(photo_map: PhotoMap, columns: Columns) -> PhotoMap:
-    """The map with the rows appended to `columns` since placed too. Nothing else moves."""
+    """Return the map with the new rows of `columns` placed too. Nothing else moves."""
     new = find_places(photo_map.by, photo_map.tree, columns, photo_map.rows)
     if not len(new.nodes):
         return photo_map

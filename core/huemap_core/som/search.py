@@ -9,7 +9,7 @@ from huemap_core.som.tree import Floats, Nodes, Tree
 
 
 class Search(NamedTuple):
-    """How much of the tree a search looks at."""
+    """A search says how much of the tree is looked at to find a winner."""
 
     kept: int
     """How many nodes of a level have their children searched."""

@@ -16,12 +16,12 @@ Nodes = NDArray[np.int32]
 
 
 def nodes_above(level: int) -> int:
-    """How many nodes the levels above this one hold."""
+    """Count the nodes of the levels above this one."""
     return ((1 << 2 * level) - 1) // 3
 
 
 def ancestors(nodes: Nodes, level: int, upper_level: int) -> Nodes:
-    """The nodes of an upper level that lie over these nodes of `level`."""
+    """Return the nodes of an upper level that lie over these nodes of `level`."""
     steps = level - upper_level
     rows, columns = nodes >> level, nodes & ((1 << level) - 1)
     return (rows >> steps << upper_level | columns >> steps).astype(np.int32, copy=False)
@@ -42,13 +42,13 @@ def subdivide(grid: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """The weights of every level, from the top down, as one (nodes, width) array."""
+    """A tree holds the weights of every level, from the top down, as one (nodes, width) array."""
 
     weights: Floats
 
     @classmethod
     def over(cls, bottom: Floats) -> Self:
-        """The tree whose every upper node is the mean of the nodes of `bottom` under it."""
+        """Make the tree whose every upper node is the mean of the nodes of `bottom` under it."""
         grids = [bottom]
         while len(grids[0]) > 1:
             grids.insert(0, coarsen(grids[0]))

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.features import Columns
+from huemap_core.som.node_colours import node_colours
 from huemap_core.som.photo_map import Hashes, Mask, PhotoMap, find_places
-from huemap_core.som.tree import Floats, ancestors, coarsen, subdivide
+from huemap_core.som.tree import Floats, ancestors
 
 NO_ROW = -1
-EMPTY_GREY = 128
 # A few steep cliffs would otherwise flatten the rest of the U-matrix.
 HIGHEST_QUANTILE = 0.99
 # Steps smaller than this are rounding, and are not stretched into hills.
@@ -25,12 +25,12 @@ LARGEST_OVERVIEW = 5
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """The nodes of a level, or of a window of it. Each array is indexed by [row, column]."""
+    """A summary describes the nodes of a level, or of a window of it, by [row, column]."""
 
     level: int
     counts: NDArray[np.intp]
     colours: NDArray[np.uint8]
-    """The mean sRGB colour of a node's pictures, or of those around an empty node."""
+    """The main colour of one of a node's pictures, or the colour around an empty node, in sRGB."""
     closest: NDArray[np.intp]
     """The index's row of the picture nearest to the node, or `NO_ROW`."""
     heights: Floats
@@ -48,13 +48,15 @@ class Summary:
 
 
 class Node(NamedTuple):
+    """A node is one cell of one level's grid."""
+
     level: int
     row: int
     column: int
 
 
 def _closeness(photo_map: PhotoMap, level: int, rows: NDArray[np.intp], hashes: Hashes) -> Hashes:
-    """Keys that order rows by distance to their node, then by hash.
+    """Return keys that order rows by distance to their node, then by hash.
 
     The bits of a float that is not negative sort as the float does.
     """
@@ -62,28 +64,14 @@ def _closeness(photo_map: PhotoMap, level: int, rows: NDArray[np.intp], hashes: 
     return np.asarray(distances.astype(np.uint64) << 48 | hashes[rows] >> 16, np.uint64)
 
 
-def _fill_colours(sums: Floats, counts: Floats) -> Floats:
-    """(side, side, 3): sums / counts, with each empty node coloured from the level above."""
-    means = np.divide(sums, counts, out=np.zeros_like(sums), where=counts > 0)
-    if counts.all():
-        return means
-    if len(counts) == 1:
-        return np.full_like(sums, EMPTY_GREY)
-    return np.where(counts > 0, means, subdivide(_fill_colours(coarsen(sums), coarsen(counts))))
-
-
 def summarise(photo_map: PhotoMap, level: int, allowed: Mask, hashes: Hashes) -> Summary:
-    """Every node of a level. Raises ValueError, naming the range, if there is no such level."""
+    """Describe every node of a level. Raises ValueError, naming the range, if there is none."""
     rows = np.flatnonzero(allowed)
-    nodes = photo_map.nodes_at(level)[rows].astype(np.intp)
+    nodes = photo_map.nodes_at(level)[rows]
     side, size = 1 << level, 1 << 2 * level
 
     counts = np.bincount(nodes, minlength=size).reshape(side, side)
-    sums = [np.bincount(nodes, channel[rows], size) for channel in photo_map.placement.colours.T]
-    colours = _fill_colours(
-        np.stack(sums, axis=1, dtype=np.float32).reshape(side, side, 3),
-        counts[..., None].astype(np.float32),
-    )
+    colours = node_colours(nodes, photo_map.placement.main_colours.take(rows, axis=0), level)
 
     keys = _closeness(photo_map, level, rows, hashes)
     least = np.full(size, np.iinfo(np.uint64).max, np.uint64)
@@ -94,8 +82,7 @@ def summarise(photo_map: PhotoMap, level: int, allowed: Mask, hashes: Hashes) ->
 
     u_matrix = photo_map.tree.u_matrices[level] - photo_map.tree.u_matrices[level].min()
     heights = np.minimum(u_matrix / max(float(np.quantile(u_matrix, HIGHEST_QUANTILE)), FLAT), 1)
-    rounded = np.rint(colours).astype(np.uint8)
-    return Summary(level, counts, rounded, closest.reshape(side, side), heights)
+    return Summary(level, counts, colours, closest.reshape(side, side), heights)
 
 
 def _members(photo_map: PhotoMap, node: Node, allowed: Mask) -> NDArray[np.intp]:
@@ -109,20 +96,20 @@ def _members(photo_map: PhotoMap, node: Node, allowed: Mask) -> NDArray[np.intp]
 
 
 def node_rows(photo_map: PhotoMap, node: Node, allowed: Mask, hashes: Hashes) -> NDArray[np.intp]:
-    """The rows of a node's pictures, closest first. Raises ValueError if there is no such node."""
+    """Return a node's rows, closest first. Raises ValueError if there is no such node."""
     rows = _members(photo_map, node, allowed)
     return rows[np.argsort(_closeness(photo_map, node.level, rows, hashes))]
 
 
 def default_level(photo_map: PhotoMap) -> int:
-    """The level for a first look: about a screenful a node, but no more than a terminal holds."""
+    """Choose a level with about a screenful of photos a node, but no larger than a terminal."""
     pictures = max(photo_map.census.pictures, 1)
     level = round(np.log2(pictures / COMFORTABLE_COUNT) / 2)
     return int(min(max(level, 2), LARGEST_OVERVIEW, photo_map.depth))
 
 
 def locate(photo_map: PhotoMap, features: Columns, allowed: Mask) -> dict[Node, int]:
-    """Prentis's query: one picture's node at each level, top first, with its count.
+    """Answer Prentis's query: one picture's node at each level, top first, with its count.
 
     `features` holds arrays of one row, as `compute_features` gives them.
     """
@@ -135,7 +122,7 @@ def locate(photo_map: PhotoMap, features: Columns, allowed: Mask) -> dict[Node, 
 
 
 def best_filled(counts: dict[Node, int], wanted: int) -> Node:
-    """Of `locate`'s nodes, the deepest whose count is nearest to `wanted`, as a ratio."""
+    """Choose the deepest of `locate`'s nodes whose count is nearest to `wanted`, as a ratio."""
 
     def misfit(node: Node) -> tuple[float, int]:
         low, high = sorted((counts[node], wanted))

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from huemap_core.features import look
+from huemap_core.features import look, palette
+from huemap_core.features.lab import LAB_STEP, LAB_ZERO, lab_of
 from huemap_core.som.kinds import BIN_COLOURS
 
 
@@ -12,6 +13,7 @@ class Library:
         self.random = np.random.default_rng(seed)
         self.columns = {
             "histogram": np.zeros((0, 64), np.uint8),
+            "palette": np.zeros((0, palette.WIDTH), np.uint8),
             "look": np.zeros((0, look.WIDTH), np.int8),
         }
         self.live = np.zeros(0, bool)
@@ -25,7 +27,14 @@ class Library:
         shares = np.exp(-np.square(colours - BIN_COLOURS).sum(axis=3) / 4000).sum(axis=1)
         roots = np.sqrt(shares / shares.sum(axis=1, keepdims=True))
         axes = np.random.default_rng(0).normal(0, look.WIDTH**-0.5, (64, look.WIDTH))
-        self.append({"histogram": 255 * roots, "look": look.LENGTH * roots @ axes})
+        planes = np.zeros((count, palette.PLANES, palette.SWATCHES))
+        if count:
+            lab = lab_of(colours.clip(0, 255)) / LAB_STEP + LAB_ZERO
+            planes[:, :3, :2] = lab.reshape(count, 2, 3).transpose(0, 2, 1)
+            planes[:, 3:, :2] = 255 * np.sqrt([0.6, 0.4])
+        palettes = planes.reshape(count, palette.WIDTH)
+        looks = look.LENGTH * roots @ axes
+        self.append({"histogram": 255 * roots, "palette": palettes, "look": looks})
         return self
 
     def repeat(self, rows):

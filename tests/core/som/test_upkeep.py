@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from huemap_core import som
+from huemap_core.features.lab import rgb_of
 from huemap_core.som.quality import steps_apart
 
 both_maps = pytest.mark.parametrize("by", som.MAPS)
@@ -98,7 +99,7 @@ def test_a_map_of_identical_pictures_unfolds_when_others_come(new_library, by):
     photo_map = trained(by, library)
     summary = som.summarise(photo_map, 4, library.live, library.hashes)
     assert summary.counts.max() == 5000
-    assert (summary.colours == photo_map.placement.colours[0]).all()
+    assert (summary.colours == rgb_of(photo_map.placement.main_colours[:1])).all()
     assert summary.heights.max() < 0.05
     photo_map = som.adapt(photo_map, *library.add(1000).state)
     assert len(set(photo_map.nodes_at(3)[5000:])) > 48
@@ -131,6 +132,14 @@ def test_a_saved_map_carries_on_as_it_would_have(new_library, tmp_path, by, pict
 def test_a_map_saved_from_other_features_is_refused():
     arrays = som.PhotoMap.empty("colour").to_arrays() | {"by": np.array("look")}
     with pytest.raises(ValueError, match="other features"):
+        som.PhotoMap.from_arrays(arrays)
+
+
+@both_maps
+def test_a_map_saved_with_mean_colours_is_refused_so_that_a_new_one_is_made(by):
+    arrays = som.PhotoMap.empty(by).to_arrays()
+    arrays["colours"] = arrays.pop("main_colours")
+    with pytest.raises(KeyError):
         som.PhotoMap.from_arrays(arrays)
 
 

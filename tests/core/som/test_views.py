@@ -3,6 +3,7 @@ import pytest
 
 from huemap_core import som
 from huemap_core.features import compute_features
+from huemap_core.features.lab import rgb_of
 
 
 @pytest.fixture(scope="module")
@@ -32,13 +33,13 @@ def test_one_photo_colours_the_whole_map(by):
     photo_map = som.adapt(som.PhotoMap.empty(by), columns, live, hashes)
     summary = som.summarise(photo_map, som.default_level(photo_map), live, hashes)
     assert summary.counts.sum() == 1
-    assert (summary.colours == (224, 96, 32)).all()
+    assert np.abs(summary.colours - np.array([224, 96, 32])).max() <= 2
 
 
 def test_a_node_shows_its_allowed_pictures_closest_first(photo_map, library):
     allowed = np.arange(1200) % 2 == 0
     rows = som.node_rows(photo_map, som.Node(2, 1, 3), allowed, library.hashes)
-    inputs = som.MAPS["colour"].to_inputs(library.columns["histogram"][rows])
+    inputs = som.MAPS["colour"].to_inputs(library.columns, rows)
     distances = np.linalg.norm(inputs - photo_map.tree.grid(2)[1, 3], axis=1)
     assert len(rows) > 10
     assert allowed[rows].all()
@@ -46,8 +47,7 @@ def test_a_node_shows_its_allowed_pictures_closest_first(photo_map, library):
     window = som.summarise(photo_map, 2, allowed, library.hashes).window(slice(1, 3), slice(3, 9))
     assert window.counts.shape == window.heights.shape == (2, 1)
     assert (window.counts[0, 0], window.closest[0, 0]) == (len(rows), rows[0])
-    mean = photo_map.placement.colours[rows].mean(axis=0)
-    np.testing.assert_allclose(window.colours[0, 0], mean, atol=0.51)
+    assert window.colours[0, 0].tolist() in rgb_of(photo_map.placement.main_colours[rows]).tolist()
 
 
 def test_pictures_at_one_distance_are_ordered_by_hash(new_library):
