@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from PIL import Image
 
 from huemap_core.imaging.bitmap import plain
-from huemap_core.imaging.errors import check_pixels, read_whole
+from huemap_core.imaging.errors import ENDS_EARLY, UnreadableError, check_pixels, read_whole
 from huemap_core.imaging.exif import Exif
+from huemap_core.imaging.lengths import lacks_item_data
 from huemap_core.imaging.picture import Fit, Picture
 from huemap_core.imaging.profiles import coded_profile
 
@@ -20,6 +21,9 @@ _TURN = re.compile(rb"\0\0\0\x09(irot[^\0]|imir)")
 
 
 def decode(file: BinaryIO, fit: Fit) -> Picture:
+    # libheif fills the tiles that are missing with green, and reports nothing.
+    if lacks_item_data(file):
+        raise UnreadableError(ENDS_EARLY)
     data = read_whole(file)
     primary = _primary(data)
     return _picture(data, primary, primary.to_pillow())
