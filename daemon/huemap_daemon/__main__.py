@@ -24,10 +24,8 @@ def main() -> int:
     try:
         fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
-        running = process.lock_holder(places.lock)
-        raise HuemapError(
-            "bad-request", f"the daemon is already running (process {running})"
-        ) from None
+        running = process.daemon_name(process.lock_holder(places.lock))
+        raise HuemapError("bad-request", f"{running} is already running") from None
     _prepare_libraries(places)
     _start_log(places)
 

@@ -88,7 +88,7 @@ class Connection:
                 if time.monotonic() > deadline or not self._answers_ping(pid):
                     raise HuemapError(
                         "unreachable",
-                        f"the daemon (process {pid}) does not answer; `huemap stop` ends it",
+                        f"{process.daemon_name(pid)} does not answer; `huemap stop` ends it",
                     )
             return socket.recv_multipart()
         except BaseException:

@@ -30,14 +30,18 @@ _FOCUS_TOKENS = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
 
 
 def lock_holder(lock: Path) -> int | None:
-    """The process that holds the lock (0 if it is in another PID namespace), without taking it."""
+    """Return the process that holds the lock, without taking it.
+
+    That is 0 for one that this process cannot name: it is in another PID namespace or, where the
+    system gives a negative number, on another client of the file server.
+    """
     try:
         with lock.open("rb") as file:
             wanted = _FLOCK.pack(fcntl.F_WRLCK, os.SEEK_SET, 0, 0, 0)
             kind, *_, pid = _FLOCK.unpack(fcntl.fcntl(file, fcntl.F_GETLK, wanted))
     except FileNotFoundError:
         return None
-    return None if kind == fcntl.F_UNLCK else int(pid)
+    return None if kind == fcntl.F_UNLCK else max(int(pid), 0)
 
 
 def detach(command: Sequence[str], **options: Any) -> "Popen[bytes]":
@@ -95,7 +99,11 @@ def await_exit(places: Places, pid: int) -> None:
         if pid and not last_chance:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
-    raise HuemapError("unreachable", f"the daemon (process {pid}) will not stop")
+    raise HuemapError("unreachable", f"{daemon_name(pid)} will not stop")
+
+
+def daemon_name(pid: int | None) -> str:
+    return f"the daemon ({f'process {pid}' if pid else 'on another computer or in a container'})"
 
 
 def _start_log(places: Places) -> Path:

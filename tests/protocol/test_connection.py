@@ -1,7 +1,9 @@
 """A client and a daemon that is absent, stuck, old, or spoken to by hand."""
 
+import fcntl
 import json
 import os
+import struct
 import subprocess
 import sys
 
@@ -9,7 +11,7 @@ import pytest
 import zmq
 
 from harness import HUEMAP, PATIENCE_SECONDS, eventually
-from huemap_protocol import Client, HuemapError, connection, process
+from huemap_protocol import Client, HuemapError, connection, make_private, process
 
 OLD_DAEMON = """
 import fcntl, os, zmq
@@ -46,6 +48,19 @@ def test_a_stuck_daemon_is_an_error_and_can_be_stopped(home, client, monkeypatch
         client.status()
     assert client.stop()
     assert home.json("status")["pid"] != stuck.pid
+
+
+def test_no_signal_is_sent_to_a_holder_that_the_system_cannot_name(home, client, monkeypatch):
+    signals = []
+    monkeypatch.setattr(os, "kill", lambda *arguments: signals.append(arguments))
+    monkeypatch.setattr(process, "EXIT_SECONDS", 0.1)
+    make_private(home.places.state)
+    with home.places.lock.open("wb") as lock:
+        # As for a lock on another NFS client, the holder of this kind of lock is given as -1.
+        fcntl.fcntl(lock, fcntl.F_OFD_SETLK, struct.pack("hhqqi4x", fcntl.F_WRLCK, 0, 0, 0, 0))
+        with pytest.raises(HuemapError, match="another computer"):
+            client.stop()
+    assert signals == []
 
 
 def test_a_daemon_from_an_older_install_is_replaced(home, client, monkeypatch):
