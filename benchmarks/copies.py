@@ -6,7 +6,6 @@ Edits are made of photos that nothing was fitted on. pHash and PDQ search the sa
 """
 
 import argparse
-import io
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -19,10 +18,8 @@ import pdqhash  # type: ignore[import-untyped]
 from numpy.random import Generator
 from PIL import Image
 
-import copies_extras
 from copies_known import is_known_copy
-from edits import EDITS, add_frame, add_logo, jpeg
-from huemap_core.retrieval.copies import is_extra
+from edits import EDITS, add_frame, add_logo, jpeg, page_of_text
 from huemap_protocol import Client
 from product import daemon_in, report, scratch_folder
 
@@ -34,7 +31,7 @@ HASHES: dict[str, tuple[Callable[[Image.Image], np.ndarray], int]] = {
     "PDQ": (lambda image: pdqhash.compute(np.asarray(image))[0] > 0, 31),
 }
 REVERSED_SHARE = 3  # one original in so many also has its edits put in the library
-PHOTOS_A_CAMERA_FILE = 25
+
 
 Edited = dict[str, list[tuple[Path, Path]]]
 """By edit: each original and its copy."""
@@ -139,22 +136,13 @@ def shared_furniture(client: Client, photos: Sequence[Path], folder: Path) -> No
             image = dress(image, np.random.default_rng(0))
         dressed.append(saved(image, folder / f"{number}.jpg"))
     for number in range(len(photos) // 4):
-        page = copies_extras.pages(np.random.default_rng(number))[0]
+        page = page_of_text(np.random.default_rng(number))
         dressed.append(saved(page, folder / f"page {number}.jpg"))
     client.add([folder])
     client.wait()
     wrong = [path for path in dressed if client.copies(path, within=folder)]
     report(f"of {len(dressed)} that share a logo, frame or layout, matched", len(wrong), at_most=0)
     print("".join(f"    {path.name}\n" for path in wrong), end="")
-
-
-def extras(data: Path, count: int, random: Generator) -> None:
-    verdicts = defaultdict(list)
-    for may_go, (name, candidate, keeper) in copies_extras.cases(data, count, random):
-        verdicts[may_go, name].append(is_extra(io.BytesIO(candidate), io.BytesIO(keeper)))
-    for (may_go, name), going in verdicts.items():
-        what, share = f"extras, % of {len(going)}: {name}", 100 * fmean(going)
-        report(what, share, at_least=100) if may_go else report(what, share, at_most=0)
 
 
 def main(data: Path, count: int, random: Generator) -> None:
@@ -170,7 +158,6 @@ def main(data: Path, count: int, random: Generator) -> None:
         edits_of_originals(client, edited, folder)
         shared_furniture(client, scored[-count:], folder / "dressed")
         hashes_of_edits(library, edited)
-    extras(data, -(-count // PHOTOS_A_CAMERA_FILE), random)
 
 
 if __name__ == "__main__":

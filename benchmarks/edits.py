@@ -66,6 +66,16 @@ def crop(image: Image.Image, random: Generator, area: float) -> Image.Image:
     return image.crop((x, y, x + width, y + height))
 
 
+def page_of_text(random: Generator) -> Image.Image:
+    """Draw a receipt or a screenshot, in one of a few layouts."""
+    size, points = (((900, 1800), 26), ((1920, 1080), 13), ((1170, 2532), 34))[random.integers(3)]
+    ink, paper = (("black", "white"), ("#444", "#eee"), ("#ccc", "#222"))[random.integers(3)]
+    lines = [f"Item {random.bytes(8).hex()}    {random.integers(999)}.30" for _ in range(30)]
+    page, font = Image.new("RGB", size, paper), ImageFont.load_default(points)
+    ImageDraw.Draw(page).multiline_text((40, 40), "\n".join(lines), ink, font, spacing=points)
+    return page
+
+
 def add_logo(image: Image.Image, random: Generator) -> Image.Image:
     """The same opaque logo each time, anywhere, over a twelfth of the picture."""
     logo = Image.new("RGB", (240, 120), (200, 30, 40))

@@ -76,6 +76,15 @@ def save(picture, path, **options):
     return str(path)
 
 
+def xmp(*keywords):
+    items = "".join(f"<rdf:li>{keyword}</rdf:li>" for keyword in keywords)
+    return f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
+    <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+    <rdf:Description xmlns:digiKam="http://www.digikam.org/ns/1.0/">
+    <digiKam:TagsList><rdf:Seq>{items}</rdf:Seq></digiKam:TagsList>
+    </rdf:Description></rdf:RDF></x:xmpmeta>""".encode()
+
+
 def paths(matches):
     return [match.path for match in matches]
 

@@ -1,6 +1,7 @@
 """What the catalog and the user's database share: numbered migrations and transactions."""
 
 import json
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ Database = sqlite3.Connection
 
 # Bind `listed(ids)` to it: one statement serves a list of any length.
 LISTED = "(SELECT value FROM json_each(?))"
+
+_NEARLY_FULL_BYTES = 1 << 20
 
 
 class UnusableError(sqlite3.DatabaseError):
@@ -42,6 +45,14 @@ def transaction(db: Database) -> Iterator[Database]:
 
 def listed(values: Iterable[int] | Iterable[str]) -> str:
     return json.dumps(list(values))
+
+
+def cause_of(error: Exception, folder: Path) -> str:
+    """Say why a file in the folder cannot be used. SQLite may call a full disk an I/O error."""
+    is_refused = isinstance(error, OSError | sqlite3.OperationalError)
+    if is_refused and folder.exists() and shutil.disk_usage(folder).free < _NEARLY_FULL_BYTES:
+        return "the disk is full"
+    return getattr(error, "strerror", None) or str(error)
 
 
 def is_damage(error: BaseException) -> bool:

@@ -45,6 +45,8 @@ class Housekeeper:
             at_rest = self._indexer.paused or not self._library.snapshot.reading
             quiet = at_rest and now - self._changed_at > GRACE_SECONDS
             if quiet or now - self._rested_at > LONGEST_GRACE_SECONDS:
+                self._roots.drop_moved()
+                self._follow()
                 self._purge()
                 self._untidy, self._rested_at = not quiet, now
                 self._library.tidy()
@@ -52,15 +54,17 @@ class Housekeeper:
     def note_rescan(self) -> None:
         self._rescanned = True
 
-    def settle(self) -> None:
+    def settle(self) -> bool:
         """Call it when all is indexed. After a rescan, there is no move left to wait for."""
         if not self._rescanned:
-            return
+            return False
         with self._lock:
+            self._roots.drop_moved()
             self._follow()
             if self._purge():
                 self._library.tidy()
             self._rescanned = False
+        return True
 
     def follow_photos(self, *, after_scan: bool = False) -> None:
         """Bring the user's data to where its photos are, which a scan under way leaves open."""
@@ -84,7 +88,7 @@ class Housekeeper:
 
     def _purge(self) -> bool:
         with self._library.read() as db:
-            if not files.any_vanished(db):
+            if not files.any_unsettled(db):
                 return False
         with self._library.edit() as db, suppress(UserDataError):
             if not self._roots.scanning:

@@ -1,6 +1,7 @@
 """The catalog and the index that follows it: one writer at a time, and readers that never wait."""
 
 import queue
+import secrets
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from huemap_daemon.catalog import pairs, pictures, storage, work
-from huemap_daemon.database import Database, is_damage, transaction
+from huemap_daemon.database import Database, cause_of, is_damage, transaction
 from huemap_daemon.index import Index, Snapshot
 from huemap_protocol import HuemapError
 
@@ -23,6 +24,8 @@ class Library:
         self._tidiers: list[Callable[[], None]] = []
         # Why the last change could not be stored.
         self.problem: str | None = None
+        # It changes with each edit that changes anything.
+        self.revision = secrets.token_hex(8)
         with self._storage_errors():
             self._writer = storage.open_writer(cache)
             with transaction(self._writer) as db:
@@ -44,11 +47,14 @@ class Library:
     def edit(self) -> Iterator[Database]:
         """One transaction, which queries see as soon as the block ends."""
         with self._exclusively():
+            changes = self._writer.total_changes
             with transaction(self._writer) as db:
                 yield db
                 pairs.refresh(db)
                 pictures.finish_upgrades(db)
             self.snapshot = self._index.catch_up(db)
+            if db.total_changes != changes:
+                self.revision = secrets.token_hex(8)
         for listener in self._listeners:
             listener()
 
@@ -106,8 +112,8 @@ class Library:
                 self._on_damage()
                 raise HuemapError("restarting", f"the cache is being rebuilt: {error}") from error
             if isinstance(error, sqlite3.OperationalError | OSError):
-                cause = getattr(error, "strerror", None) or error
-                raise StorageError("storage", f"cannot use {self._cache}: {cause}") from error
+                message = f"cannot use {self._cache}: {cause_of(error, self._cache)}"
+                raise StorageError("storage", message) from error
             raise
 
 

@@ -10,13 +10,16 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psutil
 from msgspec import Struct
 
 from huemap_daemon.server import Server
 from huemap_protocol import HuemapError, Places, make_private, process, requests
+
+if TYPE_CHECKING:
+    from huemap_daemon.library import Library
 
 CHECK_SECONDS = 5.0
 # sysexits.h's EX_TEMPFAIL, so that a service manager starts the daemon again.
@@ -38,12 +41,13 @@ class Daemon:
         self._places = places
         self._lock = lock
         self._answer: Future[Answer] = Future()
+        self._asked = threading.Event()
         self._restart = self._cache_damaged = False
         self._failure: str | None = None
         for folder in (places.data, places.cache):
             make_private(folder)
         address = places.address(os.open(places.state, os.O_PATH))
-        self._server = Server(address, lambda request: self._answer.result()(request))
+        self._server = Server(address, self._respond)
         self._inodes = {
             path: _inode(path) for path in (places.socket, places.lock, places.subject_model)
         }
@@ -77,7 +81,7 @@ class Daemon:
             from huemap_daemon.handlers import HANDLERS
             from huemap_daemon.services import Services
 
-            services = Services(self._places, self._rebuild_cache)
+            services = Services(self._places, self._open_library())
         except Exception as error:
             expected = isinstance(error, HuemapError)
             self._failure = str(error) if expected else repr(error)
@@ -87,6 +91,24 @@ class Daemon:
         catalog = self._places.cache / _CACHE_ENTRIES[0]
         self._inodes = {**self._inodes, catalog: _inode(catalog)}
         self._answer.set_result(lambda request: HANDLERS[type(request)](services, request))
+
+    def _open_library(self) -> "Library":
+        """While the disk is full, tell each client so, and try again."""
+        from huemap_daemon.library import Library, StorageError
+
+        while True:
+            try:
+                return Library(self._places.cache, self._rebuild_cache)
+            except StorageError as error:
+                refused, self._answer = self._answer, Future()
+                refused.set_exception(error)
+            self._asked.wait(CHECK_SECONDS)
+            self._asked.clear()
+
+    def _respond(self, request: requests.Request[Any]) -> Struct:
+        answer = self._answer
+        self._asked.set()
+        return answer.result()(request)
 
     def _check_footing(self) -> None:
         """Make way for a new daemon after an upgrade, or if its files were deleted under it."""

@@ -22,7 +22,7 @@ def parent(folder: bytes) -> bytes:
 
 
 def is_inside(folder: bytes, tops: Container[bytes]) -> bool:
-    """Whether the folder is one of `tops`, or below one."""
+    """Return whether the folder, or the file, is one of `tops` or below one."""
     while folder and folder not in tops:
         folder = parent(folder)
     return bool(folder)

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
 
 from huemap_daemon.compiling import prepare_kernels
 from huemap_daemon.config import ConfigFile
@@ -31,11 +30,11 @@ log = logging.getLogger(__name__)
 
 
 class Services:
-    def __init__(self, places: Places, on_damage: Callable[[], None]) -> None:
+    def __init__(self, places: Places, library: Library) -> None:
         self.config_file = config_file = ConfigFile(places.config_file)
         config_file.reload()
         workers = config_file.config.workers
-        self.library = library = Library(places.cache, on_damage)
+        self.library = library
 
         def limits() -> Limits:
             return config_file.config.limits

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterable
 from datetime import date
+from itertools import groupby
 from typing import Self
 
 from huemap_protocol import replies, requests
@@ -149,19 +150,22 @@ class Client:
         scope: Scope | None = None,
         limit: int | None = None,
     ) -> replies.Matches:
-        """The files that can go, each with its `keeper`."""
+        """Return the files that can go, each with its `keeper`. No set is cut by `limit`."""
         request = requests.Extras(scope or Scope(), None if keep_in is None else uri_of(keep_in))
         going: dict[str, replies.Match] = {}
-        staying = set()
+        staying = set[str | None]()
         while True:
             part = self.ask(request)
-            for match in part.matches:
+            for _, members in groupby(part.matches, lambda m: {m.uri, *m.companion_uris}):
+                files = {match.uri: match for match in members}
+                keepers = {match.keeper_uri for match in files.values()}
                 # Between two requests, a change in the library could turn the two round.
-                if match.uri not in staying and match.keeper_uri not in going:
-                    going[match.uri] = match
-                    staying.add(match.keeper_uri)
+                is_consistent = staying.isdisjoint(files) and going.keys().isdisjoint(keepers)
+                if is_consistent and not (limit and len(going) >= limit):
+                    going |= files
+                    staying |= keepers
             if part.resume is None or (limit and len(going) >= limit):
-                return replies.Matches(list(going.values())[:limit], part.complete)
+                return replies.Matches(list(going.values()), part.complete, total=len(going))
             request.resume = part.resume
 
     def describe(self, photo: AnyPath) -> replies.Details:

@@ -16,6 +16,8 @@ class Images(Struct, omit_defaults=True):
     """Encoded pictures (JPEG, PNG or WebP), which travel as binary frames."""
 
     frames: list[bytes] = []
+    # It is false for a picture of the library that indexing could still change.
+    complete: bool = True
 
 
 class Located(Struct):
@@ -53,7 +55,7 @@ class Match(Located, omit_defaults=True):
 
     @property
     def companions(self) -> list[str]:
-        """The other files that show this picture, and its RAW."""
+        """The other files that show this picture, and its RAW. For an extra, its set."""
         return [path_of(uri) for uri in self.companion_uris]
 
 
@@ -66,6 +68,8 @@ class Matches(Struct):
     complete: bool
     # Something the user should know, such as why nothing could be found.
     notice: str | None = None
+    # How many matches there are in all, counted up to `limits.RESULTS`.
+    total: int = 0
 
     def __len__(self) -> int:
         return len(self.matches)
@@ -99,6 +103,34 @@ class Extras(Struct):
     complete: bool
     # If set, there may be more: ask again with it.
     resume: tuple[str, int] | None
+
+
+class Dismissal(Struct):
+    """The user said that `copy` is not a copy of `original`."""
+
+    original: Match
+    copy: Match
+
+
+class Dismissals(Struct):
+    dismissals: list[Dismissal]
+
+
+class Photos(Struct):
+    """Each photo that was asked for as it is now, or None if it is gone."""
+
+    photos: list[Match | None]
+
+
+class Folder(Located):
+    """A folder, with the number of photos at and below it."""
+
+    photos: int
+    has_subfolders: bool
+
+
+class Folders(Struct):
+    folders: list[Folder]
 
 
 class Swatch(Struct):
@@ -153,6 +185,8 @@ class Status(Struct):
     problem: str | None
     # Faults that leave indexing alone, such as a damaged database of keywords.
     warnings: list[str]
+    # It changes whenever the library or the user's data may have changed.
+    revision: str = ""
 
 
 class SkippedFile(Located):
@@ -202,6 +236,7 @@ class MapPlace(Struct):
     level: int
     matches: list[Match]
     complete: bool
+    total: int = 0
 
 
 class Keyword(Struct):
@@ -211,3 +246,4 @@ class Keyword(Struct):
 
 class Keywords(Struct):
     keywords: list[Keyword]
+    complete: bool = True

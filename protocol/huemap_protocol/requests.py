@@ -106,6 +106,8 @@ class Copies(Request[replies.Matches]):
     photo: str
     limit: Positive = DEFAULT_LIMIT
     scope: Scope = field(default_factory=Scope)
+    # Each file is a match of its own, and not the companion of another with its picture.
+    every_file: bool = False
 
 
 class Duplicates(Request[replies.Groups]):
@@ -130,6 +132,29 @@ class Dismiss(Request[replies.Done]):
     original: str
     copy: str
     undo: bool = False
+
+
+class DismissGroup(Request[replies.Done]):
+    """Remember that no two of these photos are copies."""
+
+    photos: list[str]
+    undo: bool = False
+
+
+class Dismissals(Request[replies.Dismissals]):
+    """List the pairs that were marked as not being copies."""
+
+
+class Photos(Request[replies.Photos]):
+    """Ask what has become of some photos. An id survives a move or an edit."""
+
+    ids: list[str]
+
+
+class Folders(Request[replies.Folders]):
+    """List the folders with photos directly below one, or the outermost roots."""
+
+    parent: str | None = None
 
 
 class Describe(Request[replies.Details]):
@@ -201,7 +226,7 @@ class MapPicture(Request[replies.Images]):
 
 
 class Tag(Request[replies.Done]):
-    """Give each file (a URI) these keywords of the user's own; "/" parts a hierarchy."""
+    """Give each photo these keywords of the user's own; "/" parts a hierarchy."""
 
     keywords: dict[str, list[str]]
 

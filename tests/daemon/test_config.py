@@ -1,9 +1,11 @@
 import os
 import threading
+import time
 
 import pytest
 
-from harness import AWKWARD_NAMES, TEAL, eventually, paths, save, scene
+from harness import AWKWARD_NAMES, TEAL, eventually, paths, save, scene, xmp
+from huemap_daemon.catalog import pictures
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.library import Library
 from huemap_daemon.scanning import roots
@@ -73,6 +75,42 @@ def test_an_edit_of_the_config_is_acted_on(home, client):
     eventually(lambda: client.status().photos == 1)
     home.configure(f'roots = ["{home.photos}"]\nignore = ["exports"]')
     eventually(lambda: client.status().photos == 0)
+
+
+@pytest.mark.parametrize("emptied", ["", "roots = []"])
+def test_a_root_that_leaves_the_config_is_hidden_and_comes_back_whole(home, client, emptied):
+    photo = save(scene(1, TEAL), home.photos / "a.jpg", xmp=xmp("embedded"))
+    client.index(home.photos)
+    client.tag("mine", photo)
+    home.photos.rename(home.folder / "unplugged")
+    sound = home.places.config_file.read_text()
+    home.configure(emptied)
+    assert (client.wait().photos, client.status().roots, client.keywords()) == (0, [], [])
+    client.stop()
+    client.wait()
+    home.configure(sound)
+    assert client.wait().offline == 1
+    assert [paths(client.search(text)) for text in ("teal", "embedded", "mine")] == [[photo]] * 3
+
+
+@pytest.mark.parametrize("ended_by", ["time", "remove"])
+def test_a_hidden_root_is_forgotten_in_the_end(home, client, ended_by):
+    save(scene(1), home.photos / "a.jpg")
+    client.index(home.photos)
+    client.stop()
+    home.configure("")
+    library = Library(home.places.cache, on_damage=lambda: None)
+    watched = roots.Roots(ConfigFile(home.places.config_file), library, lambda _: None)
+
+    def previews_after(days):
+        watched.refresh(time.time() + days * 86_400)
+        with library.read() as db:
+            return pictures.count(db)
+
+    assert previews_after(roots.HIDDEN_DAYS - 1) == 1
+    if ended_by == "remove":
+        watched.remove([os.fsencode(f"{home.photos}/")])
+    assert previews_after(roots.HIDDEN_DAYS + 1 if ended_by == "time" else 0) == 0
 
 
 def test_a_config_that_goes_missing_forgets_no_root(home, client, tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from harness import detailed, eventually, paths, save, scene
 from huemap_protocol import requests, scope_of, uri_of
@@ -72,62 +72,20 @@ def test_groups_stay_current_with_the_best_first(home, client, family):
     eventually(lambda: grouped(client) == [expected])
 
 
-def test_extras_are_the_identical_and_reduced_copies(home, client, family):
+def test_only_the_identical_copy_is_an_extra(home, client, family):
     listed = home.run("duplicates", "--extras", "-0")
-    assert sorted(listed.stdout.split("\0")[:-1]) == [family["reduced"], family["identical"]]
-    assert "2 files can go" in listed.stderr
+    assert listed.stdout == family["identical"] + "\0" and "1 file can go" in listed.stderr
     assert {match.keeper for match in client.extras()} == {family["original"]}
     kept_in_chat = client.extras(keep_in=home.photos / "chat")
     assert [(m.path, m.keeper) for m in kept_in_chat] == [(family["original"], family["identical"])]
     assert paths(client.extras(scope=scope_of(home.photos / "camera"))) == [family["original"]]
 
-    client.tag("only here", family["reduced"])
-    Path(f"{family['identical']}.xmp").write_text("<x:xmpmeta xmlns:x='adobe:ns:meta/'/>")
-    client.wait()
-    assert family["reduced"] not in paths(client.extras())
-    assert family["identical"] not in paths(client.extras())
 
-
-def test_no_extra_without_its_keeper_on_the_disk_right_now(home, client, tmp_path):
-    original = save(detailed(0), tmp_path / "disk" / "original.jpg", quality=95)
-    copy = save(detailed(0).resize((600, 450), Image.LANCZOS), home.photos / "sent.jpg")
-    client.index(home.photos, tmp_path / "disk")
-    assert paths(client.extras()) == [copy]
-    (tmp_path / "disk").rename(tmp_path / "away")
-    assert paths(client.extras()) == []
-    client.wait()
-    assert paths(client.extras()) == []
-    assert [(match.path, match.offline) for match in client.copies(copy)] == [(original, True)]
-
-
-@pytest.mark.parametrize("hanger", ["caption", "position", "rating", "edits", "link", "keeper"])
-def test_a_copy_that_something_hangs_on_stays(home, client, tmp_path, hanger):
-    exif, copy = Image.Exif(), home.photos / "sent.jpg"
-    if hanger == "caption":
-        exif[ExifTags.Base.ImageDescription] = "Grandmother"
-    if hanger == "position":
-        exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (41.0, 53.0, 0.0)
-    xmp = b'<x xmlns:xmp="x" xmp:Rating="5" />' if hanger == "rating" else None
-    save(detailed(0).resize((600, 450), Image.LANCZOS), copy, exif=exif, xmp=xmp)
-    original = Path(save(detailed(0), home.photos / "original.jpg", quality=95))
-    if hanger == "edits":
-        Path(f"{copy}.pp3").touch()
-    if hanger == "link":
-        (home.photos / "link.jpg").symlink_to(copy)
-    if hanger == "keeper":
-        original.symlink_to(original.rename(tmp_path / "elsewhere.jpg"))
+def test_each_identical_twin_can_be_a_match_of_its_own(home, client):
+    photo, *twins = (save(scene(1), home.photos / f"{number}.jpg") for number in range(4))
     client.index(home.photos)
-    assert len(client.duplicates()) == 1
-    assert paths(client.extras()) == []
-
-
-def test_extras_go_on_from_the_middle_of_a_group(home, client):
-    files = [save(scene(1), home.photos / f"{number}.jpg") for number in range(5)]
-    client.index(home.photos)
-    rest = client.ask(requests.Extras(resume=(uri_of(files[0]), 3))).matches
-    assert [(match.path, match.keeper) for match in rest] == [
-        (file, files[0]) for file in files[3:]
-    ]
+    found = client.ask(requests.Copies(uri_of(photo), every_file=True))
+    assert (paths(found), found.total) == (twins, 3)
 
 
 def test_what_only_seems_to_be_a_copy(home, client):

@@ -4,11 +4,13 @@ import os
 import shlex
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from harness import HUEMAP, ORANGE, TEAL, eventually, paths, save, scene
+from huemap_daemon.scanning import mounts
 from huemap_daemon.scanning.mounts import parse_mounts
 from huemap_protocol import HuemapError, requests
 
@@ -181,6 +183,54 @@ def test_an_empty_folder_in_the_place_of_the_root_is_not_a_deletion(home, client
     eventually(lambda: state(client) == (1, 0))
 
 
+@pytest.mark.parametrize("while_stopped", [False, True])
+def test_a_root_that_another_program_makes_anew_is_not_a_deletion(home, client, while_stopped):
+    for seed in range(3):
+        save(scene(seed), home.photos / f"{seed}.jpg")
+    client.index(home.photos)
+    client.stop() if while_stopped else None
+    away = home.photos.rename(home.folder / "away")
+    save(scene(9), home.photos / "0.jpg")
+    assert "another folder" in client.wait().roots[0].problem
+    assert state(client) == (3, 3)
+    shutil.rmtree(home.photos)
+    shutil.copytree(away, home.photos)
+    client.wait()
+    assert state(client) == (3, 0)
+
+
+@pytest.mark.parametrize("to", ["the same disk", "below a new folder", "another disk"])
+def test_adding_the_new_place_of_a_moved_root_drops_the_old_one(home, client, namespace, to):
+    save(scene(3), home.photos / "trip" / "b.jpg")
+    (home.photos / "broken.jpg").write_text("not a picture")
+    namespace.start_daemon()
+    client.index(home.photos)
+    client.tag("mine", home.photos / "trip" / "b.jpg")
+    added, place = {
+        "the same disk": ("new", "new"),
+        "below a new folder": ("teal", "teal/new"),
+        "another disk": ("disk", "disk/new"),
+    }[to]
+    namespace.run(f"mv photos {place}")
+    assert home.run("add", home.folder / added, "--wait").stderr == ""
+    assert paths(client.status().roots) == [str(home.folder / added)]
+    assert paths(client.search("mine")) == [str(home.folder / place / "trip" / "b.jpg")]
+    assert client.status().offline == 0 and "photos" not in config_entries(home)
+
+
+def config_entries(home):
+    return [Path(root).name for root in tomllib.loads(home.places.config_file.read_text())["roots"]]
+
+
+def test_adding_the_backup_of_an_unplugged_disk_drops_nothing(home, client, namespace):
+    namespace.run("mkdir disk/top && cp -p disk/a.jpg disk/top && cp -p disk/a.jpg teal")
+    namespace.run("mount --bind disk photos")
+    namespace.start_daemon()
+    client.index(home.photos / "top")
+    namespace.run("umount photos")
+    assert len(client.index(home.folder / "teal").roots) == 2 and state(client) == (2, 1)
+
+
 def test_a_root_that_becomes_a_link_is_not_a_deletion(home, client, tmp_path):
     save(scene(1), home.photos / "a.jpg")
     client.index(home.photos)
@@ -261,6 +311,42 @@ def test_a_full_disk_is_named_loses_nothing_and_is_recovered_from(home, client, 
     status = client.wait()
     assert (status.photos, paths(status.roots)) == (200, [str(home.photos)])
     assert [each.keyword for each in client.keywords()] == ["kept"]
+
+
+@pytest.mark.parametrize("first_start", [False, True])
+@pytest.mark.parametrize("full", ["cache", "cache data state"])
+def test_a_start_on_a_full_disk_says_so_and_recovers(home, client, namespace, full, first_start):
+    # Clients must reach the socket, so the command runs in the namespace too.
+    def fails_with(command):
+        is_done = namespace.tries(f"timeout 60 {shlex.quote(HUEMAP)} {command} 2> errors")
+        return not is_done and (home.folder / "errors").read_text()
+
+    home.configure(f'roots = ["{home.folder / "teal"}"]')
+    namespace.run("mount -t tmpfs -o size=30m x other")
+    namespace.run(
+        f"for d in {full}; do mkdir other/$d home/$d; mount --bind other/$d home/$d; done"
+    )
+    try:
+        assert first_start or not (fails_with("wait") or fails_with("stop"))
+        namespace.tries("cat /dev/zero > other/filler 2>/dev/null")
+        save(scene(5), home.folder / "teal" / "new.jpg")
+        for _ in range(2):
+            assert "the disk is full" in fails_with("wait").lower()
+        namespace.run("rm other/filler")
+        assert not fails_with("wait")
+        namespace.run(f"{shlex.quote(HUEMAP)} search teal | grep a.jpg")
+    finally:
+        fails_with("stop")
+
+
+def test_each_device_of_a_btrfs_volume_gives_its_uuid(tmp_path, monkeypatch):
+    for name, number in (("sdb1", "8:17"), ("sdc1", "8:33")):
+        (device := tmp_path / "1234-abcd" / "devices" / name).mkdir(parents=True)
+        (device / "dev").write_text(f"{number}\n")
+    monkeypatch.setattr(mounts, "BTRFS_VOLUMES", tmp_path)
+    boots = [f"40 1 8:{minor} /@photos /data rw - btrfs none rw".encode() for minor in (17, 33)]
+    volumes = [parse_mounts([line], mounts.read_uuids())[0].volume for line in boots]
+    assert volumes == ["1234-abcd:/@photos"] * 2
 
 
 def test_a_volume_is_known_by_its_uuid_wherever_it_is_mounted():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import AWKWARD_NAMES, ORANGE, TEAL, eventually, paths, save, scene
-from huemap_protocol import requests
+from huemap_protocol import requests, uri_of
 
 
 def found(client, colour):
@@ -228,3 +228,37 @@ def test_a_burst_of_identical_files_is_one_result(home, client, tmp_path):
     eventually(lambda: (status := client.status()).photos == 1500 and status.complete)
     (match,) = client.search("teal")
     assert len(match.companions) == 1499
+
+
+@pytest.mark.parametrize("marker", [".nomedia", ".noimage"])
+def test_a_folder_with_a_marker_is_passed_over_unless_it_is_a_root(home, client, marker):
+    holiday = save(scene(1), home.photos / "holiday.jpg")
+    music = home.photos / "Music"
+    cover = save(scene(2), music / "Disc 1" / "cover.jpg")
+    for folder in (music, home.photos):
+        (folder / marker).touch()
+    client.index(home.photos)
+    back = save(scene(3), music / "Disc 1" / "back.jpg")
+    later = save(scene(4), home.photos / "later.jpg")
+    assert eventually(lambda: later in (shown := client.everything()) and shown).keys() == {
+        holiday,
+        later,
+    }
+    (music / marker).unlink()
+    eventually(lambda: client.everything().keys() == {holiday, later, cover, back})
+    (music / marker).touch()
+    eventually(lambda: client.everything().keys() == {holiday, later})
+    assert client.index(music).photos == 4
+
+
+def test_folders_are_listed_with_their_counts(home, client):
+    for seed, name in enumerate(["a.jpg", "trip/a.jpg", "trip/day 1/a.jpg", "Zoo/a.jpg"]):
+        save(scene(seed), home.photos / name)
+    client.index(home.photos, home.photos / "trip")
+
+    def below(parent):
+        found = client.ask(requests.Folders(parent and uri_of(parent))).folders
+        return [(Path(folder.path).name, folder.photos, folder.has_subfolders) for folder in found]
+
+    assert below(None) == [("photos", 4, True)]
+    assert below(home.photos) == [("trip", 2, True), ("Zoo", 1, False)]

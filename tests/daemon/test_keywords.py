@@ -8,17 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import BLUE, ORANGE, RED, eventually, paths, save, scene
+from harness import BLUE, ORANGE, RED, eventually, paths, save, scene, xmp
 from huemap_protocol import HuemapError
-
-
-def xmp(*keywords):
-    items = "".join(f"<rdf:li>{keyword}</rdf:li>" for keyword in keywords)
-    return f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
-    <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-    <rdf:Description xmlns:digiKam="http://www.digikam.org/ns/1.0/">
-    <digiKam:TagsList><rdf:Seq>{items}</rdf:Seq></digiKam:TagsList>
-    </rdf:Description></rdf:RDF></x:xmpmeta>""".encode()
 
 
 def words(client, *photos):
@@ -39,6 +30,13 @@ def test_embedded_and_sidecar_keywords_are_found_and_read_again(home, client):
     eventually(lambda: ["a.xmp" in file.reason for file in client.skipped()] == [True])
     (home.photos / "a.xmp").unlink()
     eventually(lambda: words(client, photo) == ["Places/Italy/Rome"] and not client.skipped())
+
+
+def test_the_sidecars_of_darktables_versions_are_read(home, client):
+    photo = save(scene(1), home.photos / "a.jpg")
+    client.index(home.photos)
+    (home.photos / "a_01.jpg.xmp").write_bytes(xmp("second version"))
+    eventually(lambda: words(client, photo) == ["second version"])
 
 
 def test_colours_and_keywords_combine(home, client):

@@ -91,6 +91,17 @@ def test_a_damaged_cache_is_rebuilt_unaided(home, client, harm):
     assert sorted(client.everything()) == sorted(photos)
 
 
+@pytest.mark.parametrize("query", ["search green", "duplicates --extras", "tag list", "map"])
+def test_a_piped_query_says_when_its_answer_is_incomplete(home, client, query):
+    fill(home, 300)
+    client.index(home.photos)
+    assert "incomplete" not in home.run(*query.split()).stderr
+    client.stop()
+    HARMS["catalog"](home.places.cache)
+    client.pause()
+    assert "incomplete" in home.run(*query.split()).stderr
+
+
 def test_a_start_after_a_kill_catches_up_from_the_journal(home, client):
     photos = fill(home, 20)
     client.index(home.photos)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from huemap_core.imaging import RAW_SUFFIXES
+from huemap_daemon import file_ids
 from huemap_daemon.catalog import keywords, pairs
 from huemap_daemon.catalog.states import PENDING, State
 from huemap_daemon.database import LISTED, Database, listed
@@ -13,16 +14,29 @@ from huemap_daemon.fingerprint import Stat
 
 # Enough to get past a few copies that are still in place, without going through thousands.
 _TWINS_TRIED = 4
+# The number by which clients know a photo.
+NUMBER = "coalesce(serial, photos.id)"
+# A hidden photo has no folder either, but it is kept for longer.
+_VANISHED = "folder IS NULL AND hidden_folder IS NULL"
 _READING = "reason, fingerprint, picture, width, height, taken, format, quality, from_camera"
 _SETTLED_STATE = f"CASE WHEN {PENDING} THEN {State.POSTPONED} ELSE state END"
 _RESUMED_STATE = f"""CASE WHEN state != {State.POSTPONED} THEN state
     WHEN picture NOT NULL AND fingerprint NOT NULL THEN {State.GLIMPSED} ELSE {State.NEW} END"""
 
 
+class Belongings(NamedTuple):
+    """What hangs on a photo's name: the signature of its sidecars, and the size of its set."""
+
+    sidecars: bytes
+    set_size: int
+
+
 class Known(NamedTuple):
     id: int
     stat: Stat
-    sidecars: bytes
+    # It is None until a scan has asked for it.
+    file_id: bytes | None
+    belongings: Belongings
     postponed: bool
 
 
@@ -36,14 +50,15 @@ class Twin(NamedTuple):
 
 
 def in_folder(db: Database, folder: int, names: Iterable[bytes] | None) -> dict[bytes, Known]:
-    query = "SELECT name, id, size, mtime, ctime, sidecars, state FROM photos WHERE folder = ?"
+    query = f"""SELECT name, id, size, mtime, ctime, file_id, sidecars, set_size,
+        state = {State.POSTPONED} FROM photos WHERE folder = ?"""
     if names is None:
         rows = db.execute(query, [folder]).fetchall()
     else:
         rows = [row for n in names for row in db.execute(f"{query} AND name = ?", [folder, n])]
     return {
-        name: Known(photo, (size, mtime, ctime), sidecars, state == State.POSTPONED)
-        for name, photo, size, mtime, ctime, sidecars, state in rows
+        name: Known(photo, (size, mtime, ctime), file_id, Belongings(sidecars, set_size), postponed)
+        for name, photo, size, mtime, ctime, file_id, sidecars, set_size, postponed in rows
     }
 
 
@@ -52,17 +67,19 @@ def may_have_twin(db: Database, stat: Stat) -> bool:
     return db.execute(query, stat[:2]).fetchone() is not None
 
 
-def twins(db: Database, stat: Stat, fingerprint: bytes) -> list[Twin]:
-    """Vanished ones first."""
-    rows = db.execute(
-        """SELECT photos.id, name, path, volume FROM photos LEFT JOIN folders ON folders.id = folder
-        WHERE fingerprint = ? AND mtime = ? ORDER BY folder LIMIT ?""",
-        [fingerprint, stat[1], _TWINS_TRIED],
-    )
+def twins(db: Database, stat: Stat, fingerprint: bytes, file_id: bytes) -> list[Twin]:
+    """Return a few photos with this time and fingerprint: the very file, then vanished ones."""
+    query = """SELECT photos.id, name, path, volume FROM photos
+        LEFT JOIN folders ON folders.id = folder WHERE {} ORDER BY folder LIMIT ?3"""
+    values = [fingerprint, stat[1], _TWINS_TRIED]
+    rows = db.execute(query.format("fingerprint = ?1 AND mtime = ?2"), values).fetchall()
+    if file_id and len(rows) > 1:
+        same_file = query.format("file_id = ?4 AND +fingerprint = ?1 AND +mtime = ?2")
+        rows[:0] = db.execute(same_file, [*values, file_id])
     return [Twin(*row) for row in rows]
 
 
-def arrive(db: Database, folder: int, name: bytes, stat: Stat, sidecars: bytes) -> int:
+def arrive(db: Database, folder: int, name: bytes, stat: Stat, file_id: bytes) -> int:
     """Note a new or changed file. A changed one shows its old picture until it is read.
 
     A change of the inode alone is most likely a chmod, but may hide an edit that kept the time.
@@ -70,25 +87,32 @@ def arrive(db: Database, folder: int, name: bytes, stat: Stat, sidecars: bytes) 
     seconds = stat[1] // 10**9
     wall_clock = seconds + time.localtime(seconds).tm_gmtoff
     is_raw = os.path.splitext(name)[1].lower() in RAW_SUFFIXES
-    inode_alone = "size = ?3 AND mtime = ?4 AND fingerprint NOT NULL"
+    inode_alone = "size = ?3 AND mtime = ?4 AND coalesce(file_id, ?7) = ?7 AND fingerprint NOT NULL"
     (photo,) = db.execute(
-        f"""INSERT INTO photos (folder, name, size, mtime, ctime, modified, stem, raw, state)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, {State.NEW})
-        ON CONFLICT DO UPDATE SET (size, mtime, ctime, modified, reason) = (?3, ?4, ?5, ?6, NULL),
+        f"""INSERT INTO photos
+        (folder, name, size, mtime, ctime, modified, file_id, stem, raw, state)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {State.NEW})
+        ON CONFLICT DO UPDATE
+        SET (size, mtime, ctime, modified, file_id, reason) = (?3, ?4, ?5, ?6, ?7, NULL),
             state = iif({inode_alone}, {State.GLIMPSED}, {State.NEW}),
             fingerprint = iif({inode_alone}, fingerprint, NULL)
         RETURNING id""",
-        [folder, name, *stat, wall_clock, pairs.stem_of(name), is_raw],
+        [folder, name, *stat, wall_clock, file_id, pairs.stem_of(name), is_raw],
     ).fetchone()
-    set_sidecars(db, photo, sidecars)
     return int(photo)
 
 
-def set_sidecars(db: Database, photo: int, sidecars: bytes) -> None:
+def set_belongings(db: Database, photo: int, belongings: Belongings) -> None:
     db.execute(
-        "UPDATE photos SET sidecars = ?1, sidecars_due = 1 WHERE id = ?2 AND sidecars != ?1",
-        [sidecars, photo],
+        """UPDATE photos SET sidecars_due = sidecars_due OR sidecars != ?2, sidecars = ?2,
+        set_size = ?3 WHERE id = ?1 AND (sidecars, set_size) != (?2, ?3)""",
+        [photo, *belongings],
     )
+
+
+def set_file_ids(db: Database, found: list[tuple[int, bytes]]) -> None:
+    db.executemany("UPDATE photos SET file_id = ?2 WHERE id = ?1", found)
+    db.executemany("INSERT INTO unbound VALUES (?)", [(photo,) for photo, _ in found])
 
 
 def inherit(db: Database, photo: int, twin: int) -> None:
@@ -102,11 +126,45 @@ def inherit(db: Database, photo: int, twin: int) -> None:
     keywords.copy_embedded(db, twin, photo)
 
 
+def complete_move(db: Database, photo: int) -> None:
+    """If the photo is a vanished one in a new place, give it that one's number, and delete that."""
+    if (source := _source_of_move(db, photo)) is None:
+        return
+    (number,) = db.execute(
+        f"DELETE FROM photos WHERE id = ? RETURNING {NUMBER}", [source]
+    ).fetchone()
+    # Another file may have taken the old path, and so the number. The source's id is free for it.
+    db.execute(
+        "UPDATE photos SET serial = ?1 WHERE serial = ?2 OR (id = ?2 AND serial IS NULL)",
+        [source, number],
+    )
+    db.execute("UPDATE photos SET serial = ? WHERE id = ?", [number, photo])
+    db.execute("INSERT OR IGNORE INTO moved VALUES (?)", [photo])
+
+
+def _source_of_move(db: Database, photo: int) -> int | None:
+    query = "SELECT file_id, fingerprint, mtime, name FROM photos WHERE id = ?"
+    file_id, fingerprint, mtime, name = db.execute(query, [photo]).fetchone()
+    query = "SELECT id FROM photos WHERE file_id = ? AND +fingerprint = ? AND +folder IS NULL"
+    if file_id and (same_file := db.execute(query, [file_id, fingerprint]).fetchone()):
+        return int(same_file[0])
+    rows = db.execute(
+        f"""SELECT name != ?, id, file_id FROM photos INDEXED BY photos_by_fingerprint
+        WHERE fingerprint = ? AND mtime = ? AND {_VANISHED} LIMIT ?""",
+        [name, fingerprint, mtime, _TWINS_TRIED],
+    )
+    possible = (
+        old for _, old, old_id in sorted(rows) if not file_ids.rule_out_move(old_id, file_id)
+    )
+    return next(possible, None)
+
+
 def keep_old_content(db: Database, photo: int) -> None:
     """Before a path gets new content, let the old content vanish: it may have moved."""
-    columns = f"name, size, mtime, ctime, modified, stem, raw, {_READING}"
+    columns = f"name, size, mtime, ctime, file_id, modified, stem, raw, {_READING}"
     added = db.execute(
-        f"""INSERT INTO photos (state, {columns}) SELECT {_SETTLED_STATE}, {columns}
+        f"""INSERT INTO photos (state, serial, {columns})
+        SELECT {_SETTLED_STATE}, {NUMBER}, {columns}
         FROM photos WHERE id = ? AND fingerprint NOT NULL RETURNING id""",
         [photo],
     )
@@ -142,19 +200,22 @@ def resume(db: Database, photos: Iterable[int]) -> None:
     )
 
 
-def any_vanished(db: Database) -> bool:
-    return db.execute("SELECT 1 FROM photos WHERE folder IS NULL").fetchone() is not None
+def any_unsettled(db: Database) -> bool:
+    """Return whether a photo has vanished or moved since the last purge."""
+    query = f"SELECT 1 FROM photos WHERE {_VANISHED} UNION ALL SELECT 1 FROM moved"
+    return db.execute(query).fetchone() is not None
 
 
-def has_vanished(db: Database, fingerprint: bytes | None) -> bool:
-    query = "SELECT 1 FROM photos WHERE fingerprint = ? AND +folder IS NULL"
-    return db.execute(query, [fingerprint]).fetchone() is not None
+def has_moved(db: Database, photo: int) -> bool:
+    return db.execute("SELECT 1 FROM moved WHERE photo = ?", [photo]).fetchone() is not None
 
 
 def purge_vanished(db: Database) -> set[bytes]:
-    """Returns their fingerprints."""
+    """Delete the vanished photos and forget the moves. Return those photos' fingerprints."""
+    db.execute("DELETE FROM moved")
     db.execute(
-        "DELETE FROM folders WHERE NOT EXISTS (SELECT 1 FROM photos WHERE folder = folders.id)"
+        """DELETE FROM folders WHERE NOT EXISTS (SELECT 1 FROM photos WHERE folder = folders.id)
+        AND NOT EXISTS (SELECT 1 FROM photos WHERE hidden_folder = folders.id)"""
     )
-    purged = db.execute("DELETE FROM photos WHERE folder IS NULL RETURNING fingerprint")
+    purged = db.execute(f"DELETE FROM photos WHERE {_VANISHED} RETURNING fingerprint")
     return {fingerprint for (fingerprint,) in purged.fetchall() if fingerprint}

@@ -71,6 +71,39 @@ def move(db: Database, folder: int, path: bytes) -> None:
     db.execute("INSERT INTO unbound SELECT id FROM photos WHERE folder = ?", [folder])
 
 
+def set_hidden(db: Database, ids: Iterable[int], hidden: bool) -> None:
+    """Take the folders' photos out of the library without forgetting them, or return them."""
+    if hidden:
+        change = f"""hidden_folder = folder, folder = NULL,
+            state = iif({PENDING}, {State.POSTPONED}, state) WHERE folder IN {LISTED}"""
+    else:
+        change = f"folder = hidden_folder, hidden_folder = NULL WHERE hidden_folder IN {LISTED}"
+    db.execute(f"UPDATE photos SET {change}", [listed(ids)])
+
+
+def sample_files(db: Database, top: bytes, volume: str, count: int) -> list[tuple[bytes, int]]:
+    """Return the path and size of some photos below a folder, spread over all of it."""
+    rows = db.execute(
+        """SELECT path, name, size FROM folders CROSS JOIN photos ON folder = folders.id
+        WHERE path >= ? AND path < ? AND volume = ? ORDER BY fingerprint LIMIT ?""",
+        [*paths.span(top), volume, count],
+    )
+    return [(folder + name, size) for folder, name, size in rows]
+
+
+def has_all_of(db: Database, new: bytes, old: bytes) -> bool:
+    """Return whether each photo below the old folder has a twin below the new one."""
+    lacking = db.execute(
+        """SELECT 1 FROM folders CROSS JOIN photos AS own ON own.folder = folders.id
+        WHERE path >= ?1 AND path < ?2 AND fingerprint NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM photos AS twin CROSS JOIN folders AS place ON place.id = twin.folder
+            WHERE twin.fingerprint = own.fingerprint AND place.online
+            AND place.path >= ?3 AND place.path < ?4)""",
+        [*paths.span(old), *paths.span(new)],
+    )
+    return lacking.fetchone() is None
+
+
 def delete(db: Database, ids: Iterable[int]) -> None:
     """With their photos, and the pictures that only those show."""
     db.execute(f"DELETE FROM folders WHERE id IN {LISTED}", [listed(ids)])

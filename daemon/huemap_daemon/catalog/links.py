@@ -20,8 +20,7 @@ class Merits(NamedTuple):
 
     facts: Facts
     has_date: bool
-    has_raw: bool
-    keywords: frozenset[str]
+    has_keywords: bool
 
 
 def due(db: Database, limit: int, busy: Collection[int]) -> list[Unlinked]:
@@ -68,17 +67,11 @@ def everything(db: Database) -> dict[tuple[bytes, bytes], Relation]:
 def merits(db: Database, photos: Iterable[int]) -> dict[int, Merits]:
     rows = db.execute(
         f"""SELECT id, format, quality, from_camera, taken NOT NULL,
-            EXISTS (SELECT 1 FROM photos AS negative WHERE negative.partner = photos.id),
-            (SELECT group_concat(keyword, ' ') FROM photo_keywords WHERE photo = photos.id)
+            EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id)
         FROM photos WHERE id IN {LISTED} AND format NOT NULL""",
         [listed(photos)],
     )
     return {
-        photo: Merits(
-            Facts(kind, quality, bool(camera)),
-            dated,
-            raw,
-            frozenset((words or "").split()),
-        )
-        for photo, kind, quality, camera, dated, raw, words in rows
+        photo: Merits(Facts(kind, quality, bool(camera)), dated, tagged)
+        for photo, kind, quality, camera, dated, tagged in rows
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from huemap_daemon import paths
+from huemap_daemon.catalog.files import NUMBER
 from huemap_daemon.catalog.states import State
 from huemap_daemon.database import LISTED, Database, listed
 
@@ -25,6 +26,15 @@ class Photo(NamedTuple):
     date: int
     raw: bool
     partner: int | None
+    # Clients know it by this number, which survives a move.
+    number: int
+    file_id: bytes
+    set_size: int
+    has_own_keywords: bool
+
+    @property
+    def is_link(self) -> bool:
+        return self.set_size == 0
 
     @property
     def path(self) -> bytes:
@@ -51,7 +61,9 @@ class Filter(NamedTuple):
 def _select(db: Database, where: str, values: Sequence[object]) -> list[Photo]:
     rows = db.execute(
         f"""SELECT photos.id, path, name, online, size, mtime, state, fingerprint,
-            coalesce(picture, 0), coalesce(hash, x''), width, height, date, raw, partner
+            coalesce(picture, 0), coalesce(hash, x''), width, height, date, raw, partner,
+            {NUMBER}, coalesce(file_id, x''), set_size,
+            EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id AND source = 'user')
         FROM photos JOIN folders ON folders.id = folder
         LEFT JOIN pictures ON pictures.id = picture WHERE {where}""",
         values,
@@ -72,6 +84,23 @@ def with_ids(db: Database, ids: Iterable[int]) -> list[Photo]:
     return _select(db, f"photos.id IN {LISTED}", [listed(ids)])
 
 
+def with_numbers(db: Database, numbers: Iterable[int]) -> dict[int, Photo]:
+    where = f"serial IN {LISTED} OR (photos.id IN {LISTED} AND serial IS NULL)"
+    return {photo.number: photo for photo in _select(db, where, [listed(numbers)] * 2)}
+
+
+def with_file_id(db: Database, file_id: bytes) -> list[Photo]:
+    """Hard links share one id."""
+    return _select(db, "file_id = ?", [file_id]) if file_id else []
+
+
+def with_twins(db: Database) -> list[Photo]:
+    """Return the photos that share their fingerprint with another."""
+    repeated = """SELECT fingerprint FROM photos WHERE fingerprint NOT NULL AND folder NOT NULL
+        GROUP BY fingerprint HAVING count(*) > 1"""
+    return _select(db, f"fingerprint IN ({repeated})", [])
+
+
 def showing(db: Database, pictures: Iterable[int]) -> list[Photo]:
     return _select(db, f"picture IN {LISTED}", [listed(pictures)])
 
@@ -80,7 +109,13 @@ def raws_of(db: Database, photos: Iterable[int]) -> list[Photo]:
     return _select(db, f"partner IN {LISTED}", [listed(photos)])
 
 
-def with_fingerprint(db: Database, fingerprint: bytes) -> list[Photo]:
+def partners_of(db: Database, photos: Sequence[Photo]) -> list[Photo]:
+    """Return the RAWs of these JPEGs, and the JPEGs of these RAWs."""
+    raws = raws_of(db, [photo.id for photo in photos])
+    return raws + with_ids(db, [photo.partner for photo in photos if photo.partner])
+
+
+def with_fingerprint(db: Database, fingerprint: bytes | None) -> list[Photo]:
     return _select(db, "fingerprint = ?", [fingerprint])
 
 
@@ -109,13 +144,13 @@ def pictures_within(db: Database, wanted: Filter) -> str:
 
 
 def take_unbound(db: Database, limit: int) -> list[tuple[bytes | None, ...]]:
-    """The path, fingerprint and picture hash of photos that came, went or changed."""
+    """The path, fingerprint, picture hash and file id of photos that came, went or changed."""
     taken = db.execute(
         "DELETE FROM unbound WHERE rowid IN (SELECT rowid FROM unbound LIMIT ?) RETURNING photo",
         [limit],
     ).fetchall()
     rows = db.execute(
-        f"""SELECT path, name, fingerprint, hash FROM photos
+        f"""SELECT path, name, fingerprint, hash, file_id FROM photos
         LEFT JOIN folders ON folders.id = folder LEFT JOIN pictures ON pictures.id = picture
         WHERE photos.id IN {LISTED}""",
         [listed(photo for (photo,) in taken)],

@@ -149,10 +149,10 @@ def previews(db: Database, ids: Iterable[int]) -> dict[int, bytes]:
     return dict(db.execute(query, [listed(ids)]))
 
 
-def previews_of_photos(db: Database, photos: Iterable[int]) -> dict[int, bytes]:
-    query = f"""SELECT id, data FROM photos JOIN previews USING (picture)
-        WHERE id IN {LISTED} AND folder NOT NULL"""
-    return dict(db.execute(query, [listed(photos)]))
+def previews_of_photos(db: Database, numbers: Iterable[int]) -> dict[int, bytes]:
+    query = f"""SELECT coalesce(serial, id), data FROM photos JOIN previews USING (picture)
+        WHERE (serial IN {LISTED} OR (id IN {LISTED} AND serial IS NULL)) AND +folder NOT NULL"""
+    return dict(db.execute(query, [listed(numbers)] * 2))
 
 
 def count(db: Database) -> int:

@@ -14,13 +14,30 @@ class Anchor(NamedTuple):
     inode: str | None
 
 
-def paths(db: Database) -> dict[bytes, bytes]:
-    """Each root's present path, by the path that names it in the config."""
-    return dict(db.execute("SELECT named, path FROM roots ORDER BY rowid"))
+def paths(db: Database, *, hidden_too: bool = False) -> dict[bytes, bytes]:
+    """Return each root's present path, by the path that names it in the config."""
+    query = "SELECT named, path FROM roots WHERE ? OR hidden_since IS NULL ORDER BY rowid"
+    return dict(db.execute(query, [hidden_too]))
 
 
 def add(db: Database, named: bytes, path: bytes) -> None:
     db.execute("INSERT INTO roots (named, path) VALUES (?, ?)", [named, path])
+
+
+def set_hidden(db: Database, named: bytes, since: float | None) -> None:
+    db.execute("UPDATE roots SET hidden_since = ? WHERE named = ?", [since, named])
+
+
+def drop_hidden(db: Database, before: float) -> None:
+    db.execute("DELETE FROM roots WHERE hidden_since < ?", [before])
+
+
+def set_successor(db: Database, path: bytes, successor: bytes | None) -> None:
+    db.execute("UPDATE roots SET successor = ? WHERE path = ?", [successor, path])
+
+
+def successors(db: Database) -> dict[bytes, bytes]:
+    return dict(db.execute("SELECT path, successor FROM roots WHERE successor NOT NULL"))
 
 
 def drop(db: Database, named: bytes) -> None:
@@ -42,6 +59,11 @@ def anchor(db: Database, path: bytes) -> Anchor:
 
 def set_anchor(db: Database, path: bytes, to: Anchor) -> None:
     db.execute("UPDATE roots SET volume = ?, inode = ? WHERE path = ?", [*to, path])
+
+
+def rename_volume(db: Database, old: str, new: str) -> None:
+    for table in ("roots", "folders"):
+        db.execute(f"UPDATE OR IGNORE {table} SET volume = ? WHERE volume = ?", [new, old])
 
 
 def mount_points(db: Database) -> dict[str, set[bytes]]:

@@ -51,6 +51,12 @@ def searchable(db: Database, top: bytes) -> tuple[int, int]:
     return int(everything), int(offline)
 
 
+def by_folder(db: Database, top: bytes) -> list[tuple[bytes, int]]:
+    """Return each folder at or below this one that has searchable photos, with their number."""
+    query = "SELECT path, searchable FROM folders WHERE path >= ? AND path < ? AND searchable"
+    return db.execute(query, paths.span(top)).fetchall()
+
+
 def skipped_count(db: Database) -> int:
     return int(db.execute(f"SELECT count(*) FROM ({_SKIPPED})").fetchone()[0])
 

@@ -1,58 +1,231 @@
-"""Which files of a group can go. Users delete these, so each is checked against the originals."""
+"""Which files can go. Users delete these, so each is proved against the disk as it is now.
 
-from collections.abc import Iterator
+The unit is a photo's set. Sets that share a photo's content form a *cluster*, which is judged in
+one fixed order: each set either stays, or has all its files in a set that stayed before it.
+"""
 
-from huemap_daemon.catalog.photos import Filter
-from huemap_daemon.copies.groups import Group, Member
-from huemap_daemon.workers import comparing
-from huemap_daemon.workers.jobs import Job
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from huemap_daemon import paths
+from huemap_daemon.catalog import photos
+from huemap_daemon.catalog.photos import Photo
+from huemap_daemon.copies import proof
+from huemap_daemon.copies.preference import in_order_of_preference
+from huemap_daemon.copies.proof import DiskFile
+from huemap_daemon.library import Library
+from huemap_daemon.scanning.mounts import Mounts, mount_of
+from huemap_daemon.workers.jobs import Failure
 from huemap_daemon.workers.pool import Pool
 
-# A burst of frames that all look alike must not cost a comparison of each with each.
-KEEPERS_TRIED = 3
+
+@dataclass(frozen=True)
+class ExtrasRules:
+    """What may be listed, and what may serve as a keeper."""
+
+    admits: Callable[[Photo], bool]
+    keep_in: bytes | None
+    # The ids of the photos that hold keywords or marks of the user's.
+    with_user_data: Collection[int]
+    # The files and folders that symbolic links in the library lead to.
+    link_targets: Collection[bytes]
 
 
-def verdicts_on(
-    group: Group, skip: int, wanted: Filter, keep_in: bytes | None, workers: Pool
-) -> Iterator[tuple[Member, Member | None]]:
-    """From number `skip` on, each file that might go, with its keeper if it can."""
+class Extra(NamedTuple):
+    """A file that can go, with its twin in the keeper's set."""
 
-    def may_keep(member: Member) -> bool:
-        return member.photo.folder.startswith(keep_in or b"")
+    path: bytes
+    size: int
+    keeper: bytes
+    # The file itself, or for a file that is not a photo, the photo that it hangs on.
+    photo: Photo
 
-    def may_go(member: Member) -> bool:
-        return (
-            wanted.admits(member.photo) and not (keep_in and may_keep(member)) and _is_bare(member)
+
+class Position(NamedTuple):
+    """How far a search for extras has come: a cluster's first path, and its sets judged."""
+
+    cluster: bytes = b""
+    judged: int = 0
+
+
+class _PhotoSet(NamedTuple):
+    paths: list[bytes]
+    photos: list[Photo]
+    is_managed: bool
+
+
+class ExtrasSearch:
+    """One pass over the library's identical files. It keeps what it has seen of their folders."""
+
+    def __init__(
+        self,
+        twins: Sequence[Photo],
+        rules: ExtrasRules,
+        library: Library,
+        mounts: Mounts,
+        workers: Pool,
+    ) -> None:
+        self._twins: dict[bytes | None, list[Photo]] = defaultdict(list)
+        for photo in twins:
+            self._twins[photo.fingerprint].append(photo)
+        self._offline_links = {
+            (p.fingerprint, p.mtime) for p in twins if p.is_link and not p.online
+        }
+        self._rules = rules
+        self._library = library
+        self._mounts = mounts
+        self._workers = workers
+        self._contents_of = cache(lambda folder: workers.run_one(proof.contents_of, folder))
+
+    def judge(self, start: Position) -> Iterator[tuple[list[Extra], Position]]:
+        """Yield for each set its files if it can go, or none, and the position after it."""
+        seen: set[bytes | None] = set()
+        firsts = {min(p.path for p in same): content for content, same in self._twins.items()}
+        for path, content in sorted(firsts.items()):
+            same = self._twins[content]
+            if path < start.cluster or content in seen or not any(map(self._rules.admits, same)):
+                continue
+            sets, contents = self._cluster_of(content)
+            seen |= contents
+            admitted = (c for c in contents if any(map(self._rules.admits, self._twins[c])))
+            if min(photo.path for each in admitted for photo in self._twins[each]) == path:
+                yield from self._judge_cluster(sets, path, start.judged * (path == start.cluster))
+
+    def _judge_cluster(
+        self, sets: list[_PhotoSet], name: bytes, judged: int
+    ) -> Iterator[tuple[list[Extra], Position]]:
+        # Those that must stay come first, so that they can be keepers.
+        ordered = sorted(((self._may_go(each), each) for each in sets), key=itemgetter(0))
+        # The files that stay, by their size.
+        staying: dict[int, list[DiskFile]] = defaultdict(list)
+        keepers: list[list[DiskFile]] = []
+        for number, (may_go, each) in enumerate(ordered, 1):
+            files = self._examine(each)
+            is_free = files and may_go and _is_safe_to_delete(files, staying)
+            likely = [keeper for keeper in keepers if is_free and _seems_within(files, keeper)]
+            if number <= judged and likely:
+                # An earlier request judged it, and may have listed it.
+                continue
+            twins = next(filter(None, (self._twins_in(keeper, files) for keeper in likely)), None)
+            if twins is None:
+                for file in files:
+                    staying[file.stat[0]].append(file)
+                if self._may_keep(each):
+                    keepers.append(files)
+            if number > judged:
+                yield _extras_of(each, files, twins or []), Position(name, number)
+
+    def _cluster_of(self, content: bytes | None) -> tuple[list[_PhotoSet], set[bytes | None]]:
+        """Return the sets that hang together through identical photos, and those contents."""
+        sets: dict[int, _PhotoSet] = {}
+        contents, waiting, placed = {content}, [content], set[int]()
+        while waiting:
+            for photo in self._twins[waiting.pop()]:
+                if photo.online and photo.id not in placed and (found := self._set_of(photo)):
+                    sets[found.photos[0].id] = found
+                    placed.update(member.id for member in found.photos)
+                    others = {p.fingerprint for p in found.photos if p.fingerprint in self._twins}
+                    waiting += others - contents
+                    contents |= others
+        leads = in_order_of_preference([each.photos[0] for each in sets.values()])
+        # A set can only be held by one that is as large. Hidden files make none the better one.
+        return sorted((sets[lead.id] for lead in leads), key=_visible_files, reverse=True), contents
+
+    def _set_of(self, photo: Photo) -> _PhotoSet | None:
+        """A RAW and its JPEG are one set, also where they lie in two folders."""
+        files: set[bytes] = set()
+        members: list[Photo] = []
+        waiting, is_managed = [photo], False
+        while waiting:
+            if (current := waiting.pop()).path in files:
+                continue
+            contents = self._contents_of(current.folder)
+            if isinstance(contents, Failure) or current.name not in contents.sets:
+                return None
+            is_managed |= contents.is_managed
+            found = [current.folder + name for name in contents.sets.set_of(current.name)]
+            files.update(found)
+            with self._library.read() as db:
+                known = [known for path in found if (known := photos.at(db, path))]
+                waiting += photos.partners_of(db, known)
+            members += known
+        members.sort(key=lambda member: (member.raw, member.path))
+        return _PhotoSet(sorted(files), members, is_managed) if members else None
+
+    def _may_go(self, each: _PhotoSet) -> bool:
+        rules = self._rules
+        return not (
+            each.is_managed
+            or any(path.startswith(rules.keep_in) for path in each.paths if rules.keep_in)
+            or any(paths.is_inside(path, rules.link_targets) for path in each.paths)
+            or not all(map(rules.admits, each.photos))
+            or any(p.id in rules.with_user_data or self._has_offline_link(p) for p in each.photos)
         )
 
-    present = [member for member in group.members if member.photo.online]
-    keepers = [member for member in present if may_keep(member) and not may_go(member)]
-    candidates = list(filter(may_go, present))
-    if skip and not keepers:
-        # The first had nothing to go by, so it stayed. Of the others that were skipped, who knows.
-        keepers = list(filter(may_keep, candidates[:1]))
-    for member in candidates[skip:]:
-        likely = [keeper for keeper in keepers if _could_replace(keeper, member)]
-        likely.sort(key=lambda keeper: keeper.photo.fingerprint != member.photo.fingerprint)
-        keeper = next((k for k in likely[:KEEPERS_TRIED] if _can_go(member, k, workers)), None)
-        if keeper is None and may_keep(member):
-            keepers.append(member)
-        yield member, keeper
+    def _has_offline_link(self, photo: Photo) -> bool:
+        """A link on a disk that is away cannot be read, but it had its target's time."""
+        return (photo.fingerprint, photo.mtime) in self._offline_links
+
+    def _may_keep(self, each: _PhotoSet) -> bool:
+        # A program may drop a file from its own library at any time, as Photos does to save room.
+        keep_in = self._rules.keep_in or b""
+        return not each.is_managed and all(path.startswith(keep_in) for path in each.paths)
+
+    def _examine(self, each: _PhotoSet) -> list[DiskFile]:
+        located = [(path, mount_of(self._mounts, path)) for path in each.paths]
+        files = self._workers.run_one(proof.examine, located)
+        return [] if isinstance(files, Failure) else files
+
+    def _twins_in(self, keeper: list[DiskFile], files: list[DiskFile]) -> list[DiskFile] | None:
+        """Return each file's identical twin in the keeper's set, if all have one."""
+        twins = []
+        for file in files:
+            same = (
+                twin
+                for twin in _lookalikes(file, keeper)
+                if self._workers.run_one(proof.have_same_bytes, (file, twin)) is True
+            )
+            if (twin := next(same, None)) is None:
+                return None
+            twins.append(twin)
+        return twins
 
 
-def _can_go(member: Member, keeper: Member, workers: Pool) -> bool:
-    job: Job[tuple[bytes, bytes], bool]
-    job = Job(comparing.can_go, list, [(member.photo.path, keeper.photo.path)])
-    return workers.run(job)[0][1] is True
+def _is_safe_to_delete(files: list[DiskFile], staying: dict[int, list[DiskFile]]) -> bool:
+    """No file may be a link, or perhaps another view of a file that stays."""
+    now = time.time_ns()
+    return all(
+        file.fingerprint
+        and file.hard_links == 1
+        and all(proof.survives_deletion(other, file, now) for other in staying[file.stat[0]])
+        for file in files
+    )
 
 
-def _is_bare(member: Member) -> bool:
-    """Nothing hangs on it: no link, and no other half of its shot."""
-    return not (member.has_links or member.merits.has_raw or member.photo.partner)
+def _seems_within(files: list[DiskFile], keeper: list[DiskFile]) -> bool:
+    return all(_lookalikes(file, keeper) for file in files)
 
 
-def _could_replace(keeper: Member, member: Member) -> bool:
-    if not member.merits.keywords <= keeper.merits.keywords:
-        return False
-    same = keeper.photo.fingerprint == member.photo.fingerprint
-    return same or "edited" not in (keeper.kind, member.kind)
+def _lookalikes(file: DiskFile, keeper: list[DiskFile]) -> list[DiskFile]:
+    return [
+        twin
+        for twin in keeper
+        if twin.fingerprint == file.fingerprint and twin.attributes >= file.attributes
+    ]
+
+
+def _visible_files(each: _PhotoSet) -> int:
+    return sum(not paths.split(path)[1].startswith(b".") for path in each.paths)
+
+
+def _extras_of(each: _PhotoSet, files: list[DiskFile], twins: list[DiskFile]) -> list[Extra]:
+    photo_at = {photo.path: photo for photo in each.photos if photo.picture}
+    return [
+        Extra(file.path, file.stat[0], twin.path, photo_at.get(file.path, each.photos[0]))
+        for file, twin in zip(files, twins, strict=False)
+    ]

@@ -9,6 +9,7 @@ from huemap_core.retrieval import copies
 from huemap_core.retrieval.copies import Relation
 from huemap_daemon.catalog import links, photos
 from huemap_daemon.catalog.photos import Photo
+from huemap_daemon.copies.preference import in_order_of_preference
 from huemap_daemon.index import Snapshot
 from huemap_daemon.layouts import KEYPOINTS
 from huemap_daemon.services import Services
@@ -16,12 +17,9 @@ from huemap_daemon.services import Services
 
 class Member(NamedTuple):
     photo: Photo
-    merits: links.Merits
     kind: str
     # As a copy of the group's best.
     relation: Relation
-    # Another path in the library leads to this very file.
-    has_links: bool
 
 
 class Group(NamedTuple):
@@ -51,27 +49,31 @@ def _gather(services: Services, snapshot: Snapshot) -> list[Group]:
     cast_out = {b.id for a, b in dismissed if a.fingerprint == b.fingerprint}
     paths_to = _paths_to_files(services, found)
     files = [same[0] for same in paths_to if cast_out.isdisjoint(photo.id for photo in same)]
-    linked = {same[0].id for same in paths_to if len(same) > 1}
+    twins: dict[bytes, list[Photo]] = defaultdict(list)
+    for photo in files:
+        twins[_content(photo)].append(photo)
+    tagged = {_content(photo) for photo in files if merits[photo.id].has_keywords}
     # A RAW is no copy of the JPEG that is shown for it, though another RAW may be a copy of it.
     negatives = {photo.picture for photo in found if photo.partner}
     by_file = {
         copies.Photo(
             photo.path,
             photo.hash + b"raw" * (photo.raw and photo.picture in negatives),
-            _content(photo),
+            content,
             (photo.width, photo.height),
             photo.size,
             merits[photo.id].facts,
             merits[photo.id].has_date,
-            bool(merits[photo.id].keywords),
+            content in tagged,
             is_flat(snapshot, photo.picture),
+            place,
         ): photo
-        for photo in files
+        for content, same in twins.items()
+        for place, photo in enumerate(in_order_of_preference(same))
     }
 
     def member(file: copies.Photo, kind: str, relation: Relation) -> Member:
-        photo = by_file[file]
-        return Member(photo, merits[photo.id], kind, relation, photo.id in linked)
+        return Member(by_file[file], kind, relation)
 
     apart = [(a.hash, b.hash) for a, b in dismissed if a.fingerprint != b.fingerprint]
     return [
@@ -99,10 +101,7 @@ def _paths_to_files(services: Services, found: list[Photo]) -> list[list[Photo]]
         askable = photo.online and not photo.path.startswith(hung)
         inode = _inode(photo.path) if askable and lookalikes[_content(photo)] > 1 else None
         paths_to[inode or photo.id].append(photo)
-    for same in paths_to.values():
-        if len(same) > 1:
-            same.sort(key=lambda photo: (os.path.islink(photo.path), photo.path))
-    return list(paths_to.values())
+    return [in_order_of_preference(same) for same in paths_to.values()]
 
 
 def _inode(path: bytes) -> tuple[int, int] | None:

@@ -1,5 +1,6 @@
 """Requests about copies."""
 
+import itertools
 import os
 import time
 
@@ -8,23 +9,36 @@ from msgspec.structs import replace
 
 from huemap_core import imaging
 from huemap_core.retrieval.copies import Probe, Relation
-from huemap_daemon.catalog import links, pictures
+from huemap_daemon import paths
+from huemap_daemon.catalog import links, photos, pictures
 from huemap_daemon.catalog.photos import Photo
-from huemap_daemon.copies.extras import verdicts_on
+from huemap_daemon.copies import proof
+from huemap_daemon.copies.extras import ExtrasRules, ExtrasSearch, Position
 from huemap_daemon.copies.groups import Member, current_groups
 from huemap_daemon.handlers import examples
 from huemap_daemon.handlers.examples import Example
 from huemap_daemon.handlers.selection import Selection, require_folders
+from huemap_daemon.handlers.tags import identify
 from huemap_daemon.index.snapshot import find_rows
 from huemap_daemon.layouts import COPIES, KEYPOINTS
+from huemap_daemon.scanning.names import Ignored
 from huemap_daemon.services import Services
 from huemap_daemon.userdata import store
-from huemap_daemon.userdata.whereabouts import identity_of
 from huemap_daemon.workers.comparing import relations
-from huemap_protocol import HuemapError, Match, Matches, limits, path_of, replies, requests, uri_of
+from huemap_protocol import (
+    HuemapError,
+    Match,
+    Matches,
+    Scope,
+    limits,
+    path_of,
+    replies,
+    requests,
+    uri_of,
+)
 
 MOST_CANDIDATES = 200
-# Checking extras decodes whole files, so the client gets them a few seconds' worth at a time.
+# Checking extras reads whole files, so the client gets them a few seconds' worth at a time.
 EXTRAS_SECONDS = 3.0
 
 
@@ -50,7 +64,11 @@ def copies(services: Services, request: requests.Copies) -> Matches:
     rows = rows[rows >= 0]
     rows = rows[selection.allowed[rows]]
     matches = []
-    for match, photo in selection.showing.matches_with_photos(rows, np.ones(len(rows))):
+    shown = selection.showing.matches_with_photos(rows, np.ones(len(rows)))
+    if request.every_file:
+        files = (p for same in selection.showing.photos_of(rows) for p in same)
+        shown = [(selection.showing.match([p], 1), p) for p in files if selection.filter.admits(p)]
+    for match, photo in shown:
         identical = photo.picture == same and photo.fingerprint == example.fingerprint
         # A blank picture says too little for an equal preview to make a copy.
         if identical or photo.picture != same or probe.gist.any():
@@ -58,7 +76,8 @@ def copies(services: Services, request: requests.Copies) -> Matches:
             kind = "identical" if identical else "reduced" if relation.looks_reduced else "edited"
             matches.append(_as_copy(match, photo, kind, relation))
     matches.sort(key=lambda match: (-match.score, match.picture))
-    return Matches(matches[: request.limit], selection.complete(KEYPOINTS), selection.notice())
+    complete = selection.complete(KEYPOINTS)
+    return Matches(matches[: request.limit], complete, selection.notice(), len(matches))
 
 
 def duplicates(services: Services, request: requests.Duplicates) -> replies.Groups:
@@ -83,37 +102,80 @@ def extras(services: Services, request: requests.Extras) -> replies.Extras:
     services.housekeeper.follow_photos(after_scan=True)
     selection = Selection(services, request.scope)
     keep_in = selection.folder(request.keep_in) if request.keep_in else None
-    done = (
-        (os.fsencode(path_of(request.resume[0])), request.resume[1]) if request.resume else (b"", 0)
+    start = Position()
+    if request.resume:
+        start = Position(os.fsencode(path_of(request.resume[0])), request.resume[1])
+    hung = tuple(keeper.root for keeper in services.roots.keepers if keeper.stuck)
+    with services.library.read() as db:
+        twins = [photo for photo in photos.with_twins(db) if not photo.path.startswith(hung)]
+    if not request.resume:
+        selection.snapshot.forget("link targets")
+    links = selection.snapshot.remember("link targets", lambda: _link_targets(services))
+    rules = ExtrasRules(selection.filter.admits, keep_in, services.binder.photos_with_data(), links)
+    search = ExtrasSearch(
+        twins, rules, services.library, services.roots.mounts, services.foreground
     )
     found, deadline = [], time.monotonic() + EXTRAS_SECONDS
-    for group in current_groups(services, selection.snapshot):
-        if (best := group.members[0].photo.path) < done[0]:
-            continue
-        skip = done[1] if best == done[0] else 0
-        verdicts = verdicts_on(group, skip, selection.filter, keep_in, services.foreground)
-        for examined, (member, keeper) in enumerate(verdicts, skip + 1):
-            if keeper:
-                identical = member.photo.fingerprint == keeper.photo.fingerprint
-                match = _match_of(
-                    selection, member._replace(kind="identical" if identical else "reduced")
+    for going, position in search.judge(start):
+        for extra in going:
+            member = Member(extra.photo, "identical", Relation.of_equals((1, 1)))
+            found.append(
+                replace(
+                    _match_of(selection, member),
+                    uri=uri_of(extra.path),
+                    size=extra.size,
+                    keeper_uri=uri_of(extra.keeper),
+                    companion_uris=[uri_of(other.path) for other in going if other is not extra],
                 )
-                found.append(replace(match, keeper_uri=uri_of(keeper.photo.path)))
-            if time.monotonic() > deadline:
-                return replies.Extras(found, selection.complete(COPIES), (uri_of(best), examined))
-    return replies.Extras(found, selection.complete(COPIES), None)
+            )
+        if time.monotonic() > deadline:
+            resume = uri_of(position.cluster), position.judged
+            return replies.Extras(found, selection.complete(), resume)
+    return replies.Extras(found, selection.complete(), None)
+
+
+def _link_targets(services: Services) -> set[bytes]:
+    ignored, targets = Ignored(services.config_file.config.ignore), set[bytes]()
+    for keeper in services.roots.keepers:
+        if not keeper.offline and not keeper.stuck:
+            task, name = (keeper.root, ignored), paths.shown(keeper.root)
+            targets |= examples.in_foreground(services.foreground, proof.link_targets, task, name)
+    return targets
 
 
 def dismiss(services: Services, request: requests.Dismiss) -> replies.Done:
-    pair = [examples.resolve(services, each).photo for each in (request.original, request.copy)]
-    first, second = pair
-    if first is None or second is None or first.id == second.id:
+    return dismiss_group(
+        services, requests.DismissGroup([request.original, request.copy], request.undo)
+    )
+
+
+def dismiss_group(services: Services, request: requests.DismissGroup) -> replies.Done:
+    limits.check(len(request.photos), limits.EXAMPLES, "photos")
+    given = [examples.resolve(services, each).photo for each in request.photos]
+    group = list({photo.id: photo for photo in given if photo}.values())
+    if None in given or len(group) < 2:
         raise HuemapError("bad-request", "only two photos of the library can be told apart")
     services.housekeeper.follow_photos()
-    with services.binder.change([first.path, second.path]) as change:
-        bound = change.bind(identity_of(first)), change.bind(identity_of(second))
-        store.set_dismissed(change.own, *bound, not request.undo)
+    targets = [] if request.undo else [identify(services, photo.path) for photo in group]
+    with services.binder.change([photo.path for photo in group]) as change:
+        own = list(map(change.bind, targets))
+        bound = [change.bindings_at(photo.path) for photo in group]
+        for one, other in itertools.combinations(bound, 2):
+            store.undo_dismissals(change.own, one, other)
+        for original, copy in itertools.combinations(own, 2):
+            store.dismiss(change.own, original, copy)
     return replies.Done()
+
+
+def dismissals(services: Services, _: requests.Dismissals) -> replies.Dismissals:
+    services.housekeeper.follow_photos()
+    showing = Selection(services, Scope()).showing
+    return replies.Dismissals(
+        [
+            replies.Dismissal(showing.match([original], 1), showing.match([copy], 1))
+            for original, copy in services.binder.dismissed()
+        ]
+    )
 
 
 def _dismissed_with(services: Services, example: Example, selection: Selection) -> set[int]:

@@ -19,7 +19,7 @@ from huemap_daemon.index import Snapshot, Table
 from huemap_daemon.layouts import FIRST_STAGE, SUBJECT, Layout
 from huemap_daemon.services import Services
 from huemap_daemon.workers import tasks
-from huemap_daemon.workers.jobs import Failure, Job, Result, Task
+from huemap_daemon.workers.jobs import Failure, Result, Task
 from huemap_daemon.workers.pool import Pool
 from huemap_protocol import HuemapError
 from huemap_protocol.uris import FILE_SCHEME
@@ -69,7 +69,8 @@ def resolve(services: Services, reference: str) -> Example:
     with services.library.read() as db:
         if outside := examples.find(db, references.outside_hash(reference)):
             return Example(*outside)
-        found = photos.with_ids(db, [references.photo_number(services.library, reference)])
+        number = references.photo_number(services.library, reference)
+        found = list(photos.with_numbers(db, [number]).values())
         if found and (example := _stored(db, found[0], found)):
             return example
     raise HuemapError("not-found", "that photo is no longer in the library")
@@ -83,8 +84,7 @@ def read_outside(
 
 
 def in_foreground(workers: Pool, step: Callable[[Task], Result], task: Task, name: str) -> Result:
-    job: Job[Task, Result] = Job(step, list, [task])
-    ((_, outcome),) = workers.run(job)
+    outcome = workers.run_one(step, task)
     if isinstance(outcome, Failure):
         raise HuemapError("unreadable", f"cannot read {name}: {outcome.reason or 'no such file'}")
     return outcome

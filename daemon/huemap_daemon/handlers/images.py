@@ -1,5 +1,6 @@
 """Requests about one picture: its details and its pixels."""
 
+from collections import defaultdict
 from contextlib import suppress
 
 from huemap_core.features.regions import object_blocks
@@ -10,10 +11,11 @@ from huemap_daemon.catalog import keywords, photos, pictures
 from huemap_daemon.dates import iso_date
 from huemap_daemon.handlers import examples, references
 from huemap_daemon.handlers.examples import Example
+from huemap_daemon.handlers.selection import Selection
 from huemap_daemon.layouts import FIRST_STAGE, REGIONS
 from huemap_daemon.services import Services
 from huemap_daemon.workers import tasks
-from huemap_protocol import Details, HuemapError, limits, replies, requests, uri_of
+from huemap_protocol import Details, HuemapError, Scope, limits, replies, requests, uri_of
 
 
 def describe(services: Services, request: requests.Describe) -> Details:
@@ -24,6 +26,24 @@ def describe(services: Services, request: requests.Describe) -> Details:
         regions = examples.vectors_of(services, example, snapshot, snapshot.tables[REGIONS])
         details.objects = object_blocks(regions).tolist()
     return details
+
+
+def photos_now(services: Services, request: requests.Photos) -> replies.Photos:
+    limits.check(len(request.ids), limits.RESULTS, "photos")
+    numbers = [references.photo_number(services.library, reference) for reference in request.ids]
+    with services.library.read() as db:
+        found = [photo for photo in photos.with_numbers(db, numbers).values() if photo.picture]
+        companions = defaultdict(list)
+        for other in photos.showing(db, {photo.picture for photo in found}):
+            companions["picture", other.picture].append(other)
+        for raw in photos.raws_of(db, [photo.id for photo in found]):
+            companions["raw", raw.partner or 0].append(raw)
+    showing = Selection(services, Scope()).showing
+    matches = {
+        p.number: showing.match([p, *companions["picture", p.picture], *companions["raw", p.id]], 1)
+        for p in found
+    }
+    return replies.Photos([matches.get(number) for number in numbers])
 
 
 def upload(services: Services, request: requests.Upload) -> Details:
@@ -75,7 +95,7 @@ def _details(services: Services, example: Example, keep: bool) -> Details:
     with library.read() as db:
         companions = photos.showing(db, [photo.picture]) + photos.raws_of(db, [photo.id])
         details.keywords = [keyword for keyword, _ in keywords.counts(db, [photo.id])]
-    details.id, details.uri = references.photo_id(library, photo.id), uri_of(photo.path)
+    details.id, details.uri = references.photo_id(library, photo.number), uri_of(photo.path)
     details.size, details.date = photo.size, iso_date(photo.date)
     details.provisional, details.offline = photo.provisional, not photo.online
     details.companion_uris = sorted({uri_of(other.path) for other in companions} - {details.uri})

@@ -12,7 +12,7 @@ from huemap_daemon.catalog import pictures
 from huemap_daemon.handlers import examples, references
 from huemap_daemon.handlers.selection import Selection
 from huemap_daemon.services import Services
-from huemap_protocol import HuemapError, Match, Matches, Scope, limits, replies, requests, uri_of
+from huemap_protocol import HuemapError, Matches, Scope, limits, replies, requests, uri_of
 
 
 class _View:
@@ -32,14 +32,15 @@ class _View:
                 lambda: som.summarise(self.map, chosen, self.allowed, self.snapshot.ties),
             )
 
-    def matches(self, node: som.Node, offset: int, limit: int) -> list[Match]:
+    def matches(self, node: som.Node, offset: int, limit: int) -> Matches:
         """Closest to the node first; a score says only how far down the node's list a photo is."""
         limits.check(limit, limits.RESULTS, "results")
         with _range_errors():
             rows = som.node_rows(self.map, node, self.allowed, self.snapshot.ties)
         scores = np.linspace(1, 0, len(rows), endpoint=False)
         page = slice(offset, offset + limit)
-        return self.selection.showing.matches(rows[page], scores[page])
+        found = self.selection.showing.matches(rows[page], scores[page])
+        return Matches(found, self.complete, total=min(len(rows), limits.RESULTS))
 
 
 @contextmanager
@@ -61,7 +62,7 @@ def nodes(services: Services, request: requests.MapNodes) -> replies.MapLevel:
     rows = part.closest[part.closest != som.NO_ROW]
     groups = zip(rows.tolist(), view.selection.showing.photos_of(rows), strict=True)
     closest = {
-        row: (references.photo_id(services.library, group[0].id), uri_of(group[0].path))
+        row: (references.photo_id(services.library, group[0].number), uri_of(group[0].path))
         for row, group in groups
         if group
     }
@@ -90,7 +91,7 @@ def nodes(services: Services, request: requests.MapNodes) -> replies.MapLevel:
 def node_photos(services: Services, request: requests.NodePhotos) -> Matches:
     view = _View(services, request.by, request.scope)
     node = som.Node(request.level, request.row, request.column)
-    return Matches(view.matches(node, request.offset, request.limit), view.complete)
+    return view.matches(node, request.offset, request.limit)
 
 
 def at(services: Services, request: requests.MapAt) -> replies.MapPlace:
@@ -103,9 +104,8 @@ def at(services: Services, request: requests.MapAt) -> replies.MapPlace:
     else:
         chosen = list(counts)[view.summary(request.level).level - 1]
     path = [replies.Position(*node, count) for node, count in counts.items()]
-    return replies.MapPlace(
-        path, chosen.level, view.matches(chosen, 0, request.limit), view.complete
-    )
+    found = view.matches(chosen, 0, request.limit)
+    return replies.MapPlace(path, chosen.level, found.matches, found.complete, found.total)
 
 
 def picture(services: Services, request: requests.MapPicture) -> replies.Images:
@@ -123,4 +123,4 @@ def picture(services: Services, request: requests.MapPicture) -> replies.Images:
         painted = (som.paint_colours if request.show == "colours" else som.paint_u_matrix)(summary)
     png = io.BytesIO()
     painted.save(png, "PNG", compress_level=1)
-    return replies.Images([png.getvalue()])
+    return replies.Images([png.getvalue()], view.complete)

@@ -18,7 +18,7 @@ from huemap_daemon.index import Snapshot, Table
 from huemap_daemon.index.snapshot import find_rows
 from huemap_daemon.layouts import FIRST_STAGE
 from huemap_daemon.services import Services
-from huemap_protocol import HuemapError, Matches, Scope, requests
+from huemap_protocol import HuemapError, Matches, Scope, limits, requests
 
 Mask = NDArray[np.bool_]
 Query = requests.Similar | requests.Search
@@ -85,7 +85,7 @@ class Selection:
         depth, looks = query.offset + query.limit, self.snapshot.serving().columns["look"]
         rows, scores = vary(good, looks, depth) if query.varied else good(depth)
         found = self.showing.matches(rows[query.offset :], scores[query.offset :])
-        return Matches(found, self.complete(stage), self.notice())
+        return Matches(found, self.complete(stage), self.notice(), len(good(limits.RESULTS).rows))
 
     def folder(self, uri: str) -> bytes:
         folder = paths.folder_at(uri)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from huemap_daemon.catalog import keywords, photos
 from huemap_daemon.catalog.photos import Filter, Photo
+from huemap_daemon.copies.preference import in_order_of_preference
 from huemap_daemon.handlers import references
 from huemap_daemon.index import Snapshot
 from huemap_daemon.library import Library
@@ -55,11 +56,11 @@ class Showing:
                     groups[photo.picture].append(photo)
             tagged = keywords.photos_with(db, self.terms, ids) if self.terms else set()
 
-        def drawbacks(photo: Photo) -> tuple[bool, bool, bool, bool, bytes]:
+        def drawbacks(photo: Photo) -> tuple[bool, bool, bool, bool]:
             outside, untagged = not self.filter.admits(photo), photo.id not in tagged
-            return outside, not photo.online, photo.raw, untagged, photo.path
+            return outside, not photo.online, photo.raw, untagged
 
-        return [sorted(groups[picture], key=drawbacks) for picture in ids]
+        return [sorted(in_order_of_preference(groups[picture]), key=drawbacks) for picture in ids]
 
     def match(self, group: list[Photo], score: float) -> Match:
         """The first photo, with the others as its companions."""
@@ -67,7 +68,7 @@ class Showing:
         others = {photo.path for photo in group if photo.id not in self.hidden}
         return Match(
             uri=uri_of(shown.path),
-            id=references.photo_id(self.library, shown.id),
+            id=references.photo_id(self.library, shown.number),
             picture=shown.hash.hex(),
             score=score,
             provisional=shown.provisional,

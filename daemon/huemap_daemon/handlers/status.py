@@ -1,17 +1,19 @@
 """How indexing stands."""
 
 import os
+from collections import Counter
 
-from huemap_daemon import subject
+from huemap_daemon import paths, subject
 from huemap_daemon.catalog import pictures, tallies
 from huemap_daemon.services import Services
-from huemap_protocol import replies, requests, uri_of
+from huemap_protocol import path_of, replies, requests, uri_of
 
 
 def status(services: Services, _: requests.Status) -> replies.Status:
     library = services.library
     services.roots.refresh()
     services.config_file.require_sound()
+    revision = library.revision
     # In the order that work flows, so that none slips between two looks.
     keepers = {keeper: keeper.scanning for keeper in services.roots.keepers}
     with library.read() as db:
@@ -34,8 +36,8 @@ def status(services: Services, _: requests.Status) -> replies.Status:
     pending = max(work.stages.values())
     searchable = published and not work.unsearchable and not any(keepers.values())
     indexed = searchable and not pending
-    if indexed:
-        services.housekeeper.settle()
+    if indexed and services.housekeeper.settle():
+        return status(services, _)
     return replies.Status(
         pid=os.getpid(),
         photos=photos,
@@ -54,6 +56,29 @@ def status(services: Services, _: requests.Status) -> replies.Status:
             for problem in (services.binder.problem, subject.MODEL and subject.why_unusable())
             if problem
         ],
+        revision=revision,
+    )
+
+
+def folders(services: Services, request: requests.Folders) -> replies.Folders:
+    top = os.fsencode(path_of(request.parent)) if request.parent else b"/"
+    top, roots = paths.as_folder(top), sorted(keeper.root for keeper in services.roots.keepers)
+    counts, nested = Counter[bytes](), set[bytes]()
+    with services.library.read() as db:
+        holding = tallies.by_folder(db, top)
+    for folder, photos in holding:
+        if request.parent:
+            child = folder[: folder.find(b"/", len(top)) + 1]
+        else:
+            child = next((root for root in roots if folder.startswith(root)), b"")
+        counts[child] += photos
+        nested.update([child] * (folder != child))
+    return replies.Folders(
+        [
+            replies.Folder(uri_of(child.rstrip(b"/") or b"/"), photos, child in nested)
+            for child, photos in sorted(counts.items(), key=lambda entry: entry[0].lower())
+            if child
+        ]
     )
 
 

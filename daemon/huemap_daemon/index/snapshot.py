@@ -57,6 +57,9 @@ class Snapshot:
         self._remembered[key] = value, time.monotonic()
         return value
 
+    def forget(self, key: Hashable) -> None:
+        self._remembered.pop(key, None)
+
     def forget_unused(self, now: float) -> bool:
         """Whether there was any."""
         entries = self._remembered.copy().items()

@@ -15,7 +15,8 @@ class Arrival(NamedTuple):
     volume: str
     name: bytes
     stat: Stat
-    sidecars: bytes
+    file_id: bytes
+    belongings: files.Belongings
     # The photo whose content this is, if it came by a move.
     twin: int | None = None
 
@@ -26,7 +27,9 @@ class Changes:
     vanished: list[int] = field(default_factory=list)
     overwritten: list[int] = field(default_factory=list)
     resumed: list[int] = field(default_factory=list)
-    sidecars: list[tuple[int, bytes]] = field(default_factory=list)
+    belongings: list[tuple[int, files.Belongings]] = field(default_factory=list)
+    # For the photos of a catalog from before files had ids.
+    file_ids: list[tuple[int, bytes]] = field(default_factory=list)
     online_folders: list[int] = field(default_factory=list)
     offline_folders: list[int] = field(default_factory=list)
     # Each with the digest and length of a listing that showed no change.
@@ -45,16 +48,22 @@ class Changes:
             files.keep_old_content(db, photo)
         files.vanish(db, self.vanished)
         files.resume(db, self.resumed)
-        for photo, signature in self.sidecars:
-            files.set_sidecars(db, photo, signature)
+        for photo, belongings in self.belongings:
+            files.set_belongings(db, photo, belongings)
+        files.set_file_ids(db, self.file_ids)
         places = {(arrival.folder, arrival.volume) for arrival in self.arrivals}
         folder_ids = {place: folders.ensure(db, *place) for place in sorted(places)}
-        unread = []
-        for folder, volume, name, stat, sidecars, twin in self.arrivals:
-            photo = files.arrive(db, folder_ids[folder, volume], name, stat, sidecars)
+        unread, inheritors = [], []
+        for folder, volume, name, stat, file_id, belongings, twin in self.arrivals:
+            photo = files.arrive(db, folder_ids[folder, volume], name, stat, file_id)
+            files.set_belongings(db, photo, belongings)
             if twin is None:
                 unread.append((stat[2], photo))
             else:
                 files.inherit(db, photo, twin)
                 files.drop_replaced(db, photo)
+                inheritors.append(photo)
+        # This deletes vanished photos, so it waits until all have inherited from them.
+        for photo in inheritors:
+            files.complete_move(db, photo)
         return [photo for _, photo in sorted(unread)]

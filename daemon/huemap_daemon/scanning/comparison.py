@@ -1,5 +1,6 @@
 """The one comparison of the catalog with the disk, over as much of a root as is hinted."""
 
+import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Container
@@ -12,9 +13,9 @@ from huemap_daemon.library import Library
 from huemap_daemon.scanning import moves
 from huemap_daemon.scanning.changes import Arrival, Changes
 from huemap_daemon.scanning.hints import Hints
-from huemap_daemon.scanning.listing import ABSENT, Listing, list_folder, list_names
-from huemap_daemon.scanning.mounts import Mounts, mount_of
-from huemap_daemon.scanning.names import Ignored
+from huemap_daemon.scanning.listing import ABSENT, Listing, list_folder
+from huemap_daemon.scanning.mounts import Mount, Mounts, mount_of
+from huemap_daemon.scanning.names import NO_MEDIA, Ignored
 
 # Often enough for workers to start early, and for no other writer to wait long.
 BATCH_CHANGES = 500
@@ -24,6 +25,7 @@ BATCH_SECONDS = 0.2
 class Territory(NamedTuple):
     """What one root's keeper answers for."""
 
+    root: bytes
     ignored: Ignored
     # Each has a keeper of its own.
     inner_roots: Container[bytes]
@@ -55,7 +57,8 @@ class Comparison:
         for folder, names in hints.files.items():
             with self._library.read() as db:
                 known = folders.at(db, folder)
-            self._compare_folder(folder, known, names)
+            if not self._is_below_no_media(folder):
+                self._compare_folder(folder, known, names)
         # Only now is all that has vanished known, whichever end of a move came first.
         self._flush()
         for arrival in self._perhaps_moved:
@@ -70,7 +73,7 @@ class Comparison:
 
     def _compare_tree(self, top: bytes) -> None:
         unvisited = self._known_under(top)
-        waiting = [top]
+        waiting = [] if self._is_below_no_media(top) else [top]
         while waiting:
             folder = waiting.pop()
             if folder not in self._territory.inner_roots:
@@ -78,7 +81,13 @@ class Comparison:
                 waiting += sorted(found, reverse=True)
         for folder, known in unvisited.items():
             hidden = paths.is_inside(folder, self.failures)
-            self._reconcile(folder, known, None if hidden else Listing({}, {}, []), None)
+            self._reconcile(folder, known, None if hidden else Listing(), None)
+
+    def _is_below_no_media(self, folder: bytes) -> bool:
+        while len(folder := paths.parent(folder)) > len(self._territory.root):
+            if any(os.path.lexists(folder + marker) for marker in NO_MEDIA):
+                return True
+        return False
 
     def _known_under(self, top: bytes) -> dict[bytes, list[Folder]]:
         known = defaultdict(list)
@@ -91,15 +100,12 @@ class Comparison:
     def _compare_folder(
         self, folder: bytes, known: list[Folder], names: set[bytes] | None
     ) -> list[bytes]:
-        listing = None
+        listing, (root, ignored, _) = None, self._territory
         try:
-            if names is None:
-                listing = list_folder(folder, self._territory.ignored)
-            else:
-                listing = list_names(folder, names)
+            listing = list_folder(folder, ignored, folder == root, names)
         except OSError as error:
             if error.errno in ABSENT:
-                listing = Listing({}, {}, [])
+                listing = Listing()
             else:
                 self.failures[folder] = (error.strerror or "").lower()
         self._reconcile(folder, known, listing, names)
@@ -109,40 +115,39 @@ class Comparison:
         self, path: bytes, known: list[Folder], listing: Listing | None, names: set[bytes] | None
     ) -> None:
         """A listing speaks only for the volume that is there now; what else is known is offline."""
-        volume = mount_of(self._mounts, path).volume
-        here = next((folder for folder in known if listing and folder.volume == volume), None)
+        mount = mount_of(self._mounts, path)
+        here = next((folder for folder in known if listing and folder.volume == mount.volume), None)
         self._changes.offline_folders += [f.id for f in known if f.online and f is not here]
         if here and not here.online:
             self._changes.online_folders.append(here.id)
         if listing and not here:
-            self._reconcile_files(path, volume, {}, listing)
+            self._reconcile_files(path, mount, {}, listing)
         elif listing and here and (names is not None or listing.digest != here.digest):
             with self._library.read() as db:
-                recorded = files.in_folder(db, here.id, names)
+                recorded = files.in_folder(db, here.id, names and names | listing.photos.keys())
             gone = recorded.keys() - listing.photos.keys()
             self._changes.vanished += [recorded[name].id for name in gone]
-            if (
-                self._reconcile_files(path, volume, recorded, listing)
-                and names is None
-                and not gone
-            ):
+            if self._reconcile_files(path, mount, recorded, listing) and names is None and not gone:
                 self._changes.unchanged_folders.append((here.id, listing.digest, len(recorded)))
         self._flush_if_due()
 
     def _reconcile_files(
-        self, folder: bytes, volume: str, recorded: dict[bytes, files.Known], listing: Listing
+        self, folder: bytes, mount: Mount, recorded: dict[bytes, files.Known], listing: Listing
     ) -> bool:
         """Returns whether the files are all as recorded."""
         arrivals, changes = [], len(self._changes)
         for name, stat in listing.photos.items():
-            photo, sidecars = recorded.get(name), listing.sidecars.get(name, b"")
+            photo, belongings = recorded.get(name), listing.belongings_of(name)
             if stat is None:
                 self.failures.setdefault(folder + name, "it cannot be examined")
             elif photo is None or photo.stat != stat:
-                arrivals.append(Arrival(folder, volume, name, stat, sidecars))
+                file_id = mount.file_id_at(folder + name)
+                arrivals.append(Arrival(folder, mount.volume, name, stat, file_id, belongings))
             else:
-                if photo.sidecars != sidecars:
-                    self._changes.sidecars.append((photo.id, sidecars))
+                if photo.belongings != belongings:
+                    self._changes.belongings.append((photo.id, belongings))
+                if photo.file_id is None:
+                    self._changes.file_ids.append((photo.id, mount.file_id_at(folder + name)))
                 if photo.postponed:
                     self._changes.resumed.append(photo.id)
         unchanged = len(self._changes) == changes and None not in listing.photos.values()
@@ -154,7 +159,11 @@ class Comparison:
             with self._library.read() as db:
                 for arrival in arrivals[start : start + BATCH_CHANGES]:
                     photo = recorded.get(arrival.name)
-                    retouched = photo is not None and photo.stat[:2] == arrival.stat[:2]
+                    retouched = (
+                        photo is not None
+                        and photo.stat[:2] == arrival.stat[:2]
+                        and photo.file_id in (None, arrival.file_id)
+                    )
                     if photo is not None and not retouched:
                         self._changes.overwritten.append(photo.id)
                     if not retouched and files.may_have_twin(db, arrival.stat):

@@ -8,15 +8,14 @@ from huemap_daemon import paths
 @dataclass
 class Hints:
     trees: set[bytes] = field(default_factory=set)
-    # Names in a folder, or None for all of its files.
-    files: dict[bytes, set[bytes] | None] = field(default_factory=dict)
+    # The names of files, by their folder.
+    files: dict[bytes, set[bytes]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.trees or self.files)
 
     def add_file(self, folder: bytes, name: bytes) -> None:
-        if (names := self.files.setdefault(folder, set())) is not None:
-            names.add(name)
+        self.files.setdefault(folder, set()).add(name)
 
     def reduced(self) -> "Hints":
         """Without what lies inside a tree that is hinted anyway."""

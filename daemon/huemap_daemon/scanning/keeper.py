@@ -12,7 +12,7 @@ from huemap_daemon.scanning.changes import Changes
 from huemap_daemon.scanning.comparison import Comparison, Territory
 from huemap_daemon.scanning.hints import Hints
 from huemap_daemon.scanning.mounts import MountTable, mounts_of_tree
-from huemap_daemon.scanning.names import Ignored, is_picture, is_sidecar
+from huemap_daemon.scanning.names import NO_MEDIA, Ignored
 from huemap_daemon.scanning.site import Site, claim, survey
 from huemap_daemon.scanning.watch import Watch
 from huemap_protocol import HuemapError
@@ -39,7 +39,7 @@ class Keeper:
         on_arrivals: Callable[[Iterable[int]], None],
     ) -> None:
         self.root = root
-        self._territory = Territory(Ignored(config.ignore), inner_roots)
+        self._territory = Territory(root, Ignored(config.ignore), inner_roots)
         self._config = config
         self._library = library
         self._mounts = mounts
@@ -49,6 +49,8 @@ class Keeper:
         self._comparing = self._stopped = False
         self._site: Site | None = None
         self._watch: Watch | None = None
+        # An automount has expired since the site was surveyed, which ended the watch.
+        self._asleep = False
         self._scanned_at = time.monotonic()
         self._failures: dict[bytes, str] = {}
         self._absence: str | None = None
@@ -79,6 +81,10 @@ class Keeper:
         return self._absence is not None
 
     @property
+    def site(self) -> Site | None:
+        return self._site
+
+    @property
     def polled(self) -> str | None:
         if self._site is None or self._watch is None:
             return None
@@ -107,21 +113,19 @@ class Keeper:
 
     def _note(self, path: bytes, is_folder: bool) -> None:
         folder, name = (paths.as_folder(path), b"") if is_folder else paths.split(path)
-        if not (is_folder or is_picture(name) or is_sidecar(name)) or self._is_foreign(
-            folder + name
-        ):
+        if name in NO_MEDIA:
+            name = b""
+        if self._is_foreign(folder + name):
             return
         with self._wake:
-            if is_folder:
-                self._hints.trees.add(folder)
-            elif is_sidecar(name):
-                self._hints.files[folder] = None
-            else:
+            if name:
                 self._hints.add_file(folder, name)
+            else:
+                self._hints.trees.add(folder)
             self._wake.notify()
 
     def _is_foreign(self, path: bytes) -> bool:
-        ignored, inner_roots = self._territory
+        _, ignored, inner_roots = self._territory
         while len(path) > len(self.root):
             if path in inner_roots or ignored(*paths.split(path.rstrip(b"/"))):
                 return True
@@ -139,8 +143,8 @@ class Keeper:
                     log.error(
                         "scanning failed: %s", error, exc_info=not isinstance(error, HuemapError)
                     )
-                    if not isinstance(error, HuemapError):
-                        self.fault = f"cannot scan {paths.shown(self.root)}: {error!r}"
+                    cause = error if isinstance(error, HuemapError) else repr(error)
+                    self.fault = f"cannot scan {paths.shown(self.root)}: {cause}"
                     time.sleep(SURVEY_SECONDS)
                 time.sleep(SETTLE_SECONDS)
         if self._watch:
@@ -159,13 +163,14 @@ class Keeper:
         return hints.reduced()
 
     def _attend(self, hints: Hints) -> None:
-        interval = self._config.poll_seconds if self.polled else self._config.rescan_seconds
+        is_polled = self.offline or (self.polled and not self._asleep)
+        interval = self._config.poll_seconds if is_polled else self._config.rescan_seconds
         if time.monotonic() - self._scanned_at > interval:
             hints = Hints({self.root})
         if not hints and self._may_sleep():
             return
         site = survey(self.root, self._mounts)
-        if site != self._site or (self.offline and hints):
+        if site != self._site or self._asleep or (self.offline and hints):
             self._comparing = True
             self._settle_at(site)
             hints = Hints({self.root})
@@ -174,14 +179,22 @@ class Keeper:
             self._compare(hints, site)
 
     def _may_sleep(self) -> bool:
-        """Surveying a share every few seconds would keep its server awake."""
+        """A survey every few seconds would keep a server awake, or an automount mounted."""
+        if self._site is None:
+            return False
         mounts = mounts_of_tree(self._mounts.current(), self.root)
-        return self._site is not None and self._site.mounts == mounts and mounts[0].remote
+        if mounts == self._site.mounts:
+            return not self._asleep and (mounts[0].remote or mounts[0].automatic)
+        # A mount that comes or goes calls for a scan, but not an automount that has only expired.
+        came, went = set(mounts) - set(self._site.mounts), set(self._site.mounts) - set(mounts)
+        self._asleep = all(m.kind == "autofs" for m in came) and all(m.automatic for m in went)
+        return self._asleep
 
     def _settle_at(self, site: Site) -> None:
         if self._watch:
             self._watch.stop()
         self._watch = self._site = None
+        self._asleep = False
         self._absence = claim(self._library, self.root, site)
         # A stand-in on the root's own disk is watched too: it is the root once it holds something.
         if site.error is None:

@@ -13,7 +13,7 @@ def trace(library: Library, arrival: Arrival, changes: Changes) -> None:
     twins = []
     if fingerprint := fingerprint_at(arrival.folder + arrival.name):
         with library.read() as db:
-            twins = files.twins(db, arrival.stat, fingerprint)
+            twins = files.twins(db, arrival.stat, fingerprint, arrival.file_id)
     for twin in twins:
         if twin.folder is not None and twin.volume != arrival.volume:
             # Asking another disk could hang, and a move between disks begins as a copy anyway.

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from huemap_core.imaging import PICTURE_SUFFIXES
-from huemap_daemon import sidecars
+from huemap_daemon.scanning.managed import holds_only_derivatives
 
 # Hidden files, and the thumbnails, snapshots and bins of NAS boxes, Windows, macOS and Lightroom.
 IGNORED = (
@@ -26,6 +26,10 @@ IGNORED = (
     "lost+found",
     "*.lrdata",
 )
+# Android and GNOME's indexer pass over a folder that holds one of these, and so does Huemap.
+NO_MEDIA = (b".nomedia", b".noimage")
+# The kinds of sidecar that are read.
+_SIDECAR_SUFFIXES = (b".xmp",)
 
 
 def is_picture(name: bytes) -> bool:
@@ -33,7 +37,7 @@ def is_picture(name: bytes) -> bool:
 
 
 def is_sidecar(name: bytes) -> bool:
-    return name.endswith(sidecars.SUFFIXES)
+    return name.lower().endswith(_SIDECAR_SUFFIXES)
 
 
 class Ignored:
@@ -46,7 +50,7 @@ class Ignored:
         self._paths = _matcher(paths) if paths else None
 
     def __call__(self, folder: bytes, name: bytes) -> bool:
-        return not self.without(folder, [name])
+        return not self.without(folder, [name]) or holds_only_derivatives(folder, name)
 
     def without(self, folder: bytes, names: Iterable[bytes]) -> list[bytes]:
         kept = itertools.filterfalse(self._names.match, names)

@@ -10,10 +10,13 @@ from huemap_daemon.scanning.mounts import Mounts
 
 def follow_volumes(db: Database, mounts: Mounts) -> None:
     """Only to a point that is new: one that the volume had all along is not a return."""
+    before = roots.mount_points(db)
     now: dict[str, set[bytes]] = defaultdict(set)
     for mount in mounts:
         now[mount.volume].add(mount.point)
-    before = roots.mount_points(db)
+        for former in mount.former_volumes:
+            if mount.point in before.get(former, ()):
+                roots.rename_volume(db, former, mount.volume)
     for volume in folders.volumes_under(db, b"/") & before.keys():
         new_points = now[volume] - before[volume]
         for lost in before[volume] - now[volume]:
@@ -25,10 +28,10 @@ def follow_volumes(db: Database, mounts: Mounts) -> None:
 
 
 def _move(db: Database, volume: str, old_point: bytes, new_point: bytes) -> None:
-    for root in set(roots.paths(db).values()):
+    for root in set(roots.paths(db, hidden_too=True).values()):
         if root.startswith(old_point) and roots.anchor(db, root).volume == volume:
             roots.move(db, root, new_point + root.removeprefix(old_point))
-    watched = set(roots.paths(db).values())
+    watched = set(roots.paths(db, hidden_too=True).values())
     for folder in folders.under(db, old_point):
         path = new_point + folder.path.removeprefix(old_point)
         if folder.volume == volume and paths.is_inside(path, watched):

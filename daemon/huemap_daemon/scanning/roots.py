@@ -2,15 +2,17 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 import msgspec
 
 from huemap_daemon import paths
-from huemap_daemon.catalog import examples, folders, roots, work
+from huemap_daemon.catalog import examples, folders, photos, roots, tallies, work
 from huemap_daemon.config import ConfigFile
 from huemap_daemon.database import Database
-from huemap_daemon.library import Library
+from huemap_daemon.library import Library, StorageError
 from huemap_daemon.scanning.keeper import Keeper
 from huemap_daemon.scanning.mounts import Mounts, MountTable, mount_of
 from huemap_daemon.scanning.relocation import follow_volumes
@@ -18,6 +20,9 @@ from huemap_protocol import HuemapError
 
 # Long enough for a disk to spin up.
 RESOLVING_SECONDS = 8.0
+# A root may leave the config by accident, and its offline photos could not be indexed again.
+HIDDEN_DAYS = 14
+_DAY_SECONDS = 86_400
 
 
 class Roots:
@@ -35,7 +40,9 @@ class Roots:
         self._applied: object = None
         self._briefs: dict[bytes, object] = {}
         self._keepers: dict[bytes, Keeper] = {}
-        self.refresh()
+        # On a full disk, each later refresh tries again.
+        with suppress(StorageError):
+            self.refresh()
 
     @property
     def keepers(self) -> list[Keeper]:
@@ -45,14 +52,18 @@ class Roots:
     def scanning(self) -> bool:
         return any(keeper.scanning for keeper in self.keepers)
 
+    @property
+    def mounts(self) -> Mounts:
+        return self._table.current()
+
     def keeper_of(self, path: bytes) -> Keeper | None:
         holding = [keeper for keeper in self.keepers if path.startswith(keeper.root)]
         return max(holding, key=lambda keeper: len(keeper.root), default=None)
 
-    def refresh(self) -> None:
-        """Act on a changed config or mount table."""
+    def refresh(self, now: float | None = None) -> None:
+        """Act on a changed config or mount table. `now` is in seconds since 1970."""
         with self._lock:
-            self._refresh()
+            self._refresh(now)
 
     def add(self, wanted: list[bytes]) -> None:
         for folder in wanted:
@@ -71,6 +82,9 @@ class Roots:
                 for folder in wanted:
                     roots.rename_to_path(db, folder)
                     roots.set_anchor(db, folder, roots.Anchor(None, None))
+                for root in set(known.values()) - set(wanted):
+                    if tallies.any_under(db, root):
+                        roots.set_successor(db, root, os.path.commonpath(wanted))
             self._briefs = {root: was for root, was in self._briefs.items() if root not in wanted}
             self._applied = None
             self._refresh()
@@ -80,7 +94,7 @@ class Roots:
             self._refresh()
             self._file.require_sound()
             with self._library.read() as db:
-                known = roots.paths(db)
+                known = roots.paths(db, hidden_too=True)
             named = set()
             for folder in unwanted:
                 # The path as given comes first: resolving it is slow on a dead share.
@@ -88,23 +102,54 @@ class Roots:
                 if not found:
                     raise HuemapError("not-found", self._why_not_a_root(_resolved(folder)))
                 named |= found
-            self._file.change_roots(
-                [n for n in self._unwritten() if n not in named], named.__contains__
-            )
-            self._refresh()
+            self._forget(named)
         self._library.tidy()
 
-    def _refresh(self) -> None:
+    def drop_moved(self) -> None:
+        """Forget each root whose new place has been added. No scan may be under way."""
+        with self._lock:
+            with self._library.read() as db:
+                if not (successors := roots.successors(db)):
+                    return
+                known = roots.paths(db)
+                moved = [old for old, new in successors.items() if self._has_moved(db, old, new)]
+            if moved and self._file.problem is None:
+                self._forget({named for named, path in known.items() if path in moved})
+            with self._library.edit() as db:
+                if moved:
+                    # The user's entries must now find their photos in the new place.
+                    photos.set_all_unbound(db, True)
+                for old in successors:
+                    roots.set_successor(db, old, None)
+
+    def _has_moved(self, db: Database, old: bytes, new: bytes) -> bool:
+        anchor, site = roots.anchor(db, old), old in self._keepers and self._keepers[old].site
+        # The folder of a disk that is unplugged is missing too, and `new` may be its backup.
+        if not (site and site.is_missing and site.mounts[0].volume == anchor.volume):
+            return False
+        new = paths.as_folder(new)
+        return roots.anchor(db, new) == anchor or folders.has_all_of(db, new, old)
+
+    def _forget(self, named: set[bytes]) -> None:
+        kept = [name for name in self._unwritten() if name not in named]
+        self._file.change_roots(kept, named.__contains__)
+        with self._library.edit() as db:
+            for name in named:
+                roots.drop(db, name)
+            examples.clear(db)
+        self._applied = None
+        self._refresh()
+
+    def _refresh(self, now: float | None = None) -> None:
         self._file.reload()
-        config, mounts = self._file.config, self._table.current()
-        if (
-            state := (config, mounts, self._file.problem, self._file.path.exists())
-        ) == self._applied:
+        config, mounts, now = self._file.config, self._table.current(), now or time.time()
+        state = config, mounts, self._file.problem, self._file.path.exists(), now // _DAY_SECONDS
+        if state == self._applied:
             return
         with self._library.edit() as db:
-            # Only a file that is there and sound can say that a root is to be forgotten.
+            # Only a file that is there and sound can say that a root is to be hidden.
             if self._file.problem is None and self._file.path.exists():
-                _mirror(db, config.folders)
+                _mirror(db, config.folders, now)
                 work.retry_if_limits_changed(db, config.limits)
             follow_volumes(db, mounts)
             watched = list(dict.fromkeys(roots.paths(db).values()))
@@ -115,7 +160,7 @@ class Roots:
                 if briefs.get(root) != self._briefs.get(root, ()):
                     keeper.stop()
                     self._briefs.pop(root, None)
-            _forget_unwatched(db, set(watched))
+            _hide_or_delete_unwatched(db, set(watched))
         self._keepers = {
             root: self._keepers[root]
             if root in self._briefs
@@ -174,16 +219,22 @@ def _is_fleeting(folder: bytes, mounts: Mounts) -> bool:
     return mount_of(mounts, folder).kind == "fuse.kio-fuse" or b"/kio-fuse-" in folder
 
 
-def _mirror(db: Database, named: list[bytes]) -> None:
-    known = roots.paths(db)
-    for dropped in known.keys() - named:
-        roots.drop(db, dropped)
-        examples.clear(db)
+def _mirror(db: Database, named: list[bytes], now: float) -> None:
+    shown, known = roots.paths(db), roots.paths(db, hidden_too=True)
+    for dropped in shown.keys() - named:
+        roots.set_hidden(db, dropped, now)
     for folder in dict.fromkeys(named):
         if folder not in known:
             roots.add(db, folder, _resolved(folder))
+        elif folder not in shown:
+            roots.set_hidden(db, folder, None)
+    roots.drop_hidden(db, before=now - HIDDEN_DAYS * _DAY_SECONDS)
 
 
-def _forget_unwatched(db: Database, watched: set[bytes]) -> None:
-    everything = folders.under(db, b"/")
-    folders.delete(db, [f.id for f in everything if not paths.is_inside(f.path, watched)])
+def _hide_or_delete_unwatched(db: Database, watched: set[bytes]) -> None:
+    remembered, everything = set(roots.paths(db, hidden_too=True).values()), folders.under(db, b"/")
+    shown = {folder.id for folder in everything if paths.is_inside(folder.path, watched)}
+    kept = {folder.id for folder in everything if paths.is_inside(folder.path, remembered)}
+    folders.set_hidden(db, shown, False)
+    folders.set_hidden(db, kept - shown, True)
+    folders.delete(db, {folder.id for folder in everything} - kept)

@@ -7,51 +7,59 @@ from huemap_daemon.catalog import folders, roots
 from huemap_daemon.library import Library
 from huemap_daemon.scanning.mounts import Mounts, MountTable, mounts_of_tree
 
+# So many of a root's photos are looked for in another folder that is found at its path.
+SAMPLED_PHOTOS = 100
+
 
 class Site(NamedTuple):
     """Neither an unmount nor a rename of the root gives an event, but both change this."""
 
     mounts: Mounts
-    inode: int | None
+    # The folder's inode number, and then its file id if it has one.
+    inode: str | None
     error: str | None
+    # No folder is at the path, or only a link.
+    is_missing: bool = False
 
 
 def survey(root: bytes, table: MountTable) -> Site:
     # First the folder, since looking into it is what makes an automount appear in the table.
     try:
-        inode, error = os.stat(root + b".").st_ino, None
-        if os.path.islink(root[:-1]):
+        number, error, is_missing = os.stat(root + b".").st_ino, None, os.path.islink(root[:-1])
+        if is_missing:
             error = "it is now a link (`huemap add` follows it)"
-    except FileNotFoundError:
-        inode, error = None, "the folder is not there"
     except OSError as failure:
-        inode, error = None, (failure.strerror or "").lower()
-    return Site(mounts_of_tree(table.current(), root), inode, error)
+        number, is_missing = None, isinstance(failure, FileNotFoundError)
+        error = "the folder is not there" if is_missing else (failure.strerror or "").lower()
+    mounts = mounts_of_tree(table.current(), root)
+    inode = None if error else f"{number} {mounts[0].file_id_at(root).hex()}"
+    return Site(mounts, inode, error, is_missing)
 
 
 def claim(library: Library, root: bytes, site: Site) -> str | None:
     """Note the site as the root's own; or say why the root is offline."""
     if site.error:
         return site.error
-    here = roots.Anchor(site.mounts[0].volume, str(site.inode))
+    here = roots.Anchor(site.mounts[0].volume, site.inode)
     with library.read() as db:
         anchor = roots.anchor(db, root)
         if anchor == here:
             return None
         volumes = folders.volumes_under(db, root)
+        sample = folders.sample_files(db, root, site.mounts[0].volume, SAMPLED_PHOTOS)
     if volumes and anchor.volume is not None:
         if here.volume != anchor.volume and here.volume not in volumes:
             return "its disk is not mounted there (`huemap add` accepts the one that is)"
-        if here.volume == anchor.volume and _is_empty(root):
-            return "an empty folder has taken its place"
+        # Version 1 stored the inode number alone.
+        is_another = here.volume == anchor.volume and anchor.inode != str(here.inode).split()[0]
+        if is_another and not _holds_most_of(sample):
+            return "another folder has taken its place (`huemap add` accepts that one)"
     with library.edit() as db:
         roots.set_anchor(db, root, here)
     return None
 
 
-def _is_empty(folder: bytes) -> bool:
-    try:
-        with os.scandir(folder) as entries:
-            return next(entries, None) is None
-    except OSError:
-        return False
+def _holds_most_of(sample: list[tuple[bytes, int]]) -> bool:
+    """A folder that was restored from a backup has a new inode too, but it has the photos."""
+    present = sum(os.path.isfile(path) and os.path.getsize(path) == size for path, size in sample)
+    return not sample or 2 * present > len(sample)

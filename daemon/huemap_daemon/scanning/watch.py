@@ -9,6 +9,8 @@ from watchdog import events
 from watchdog.observers.inotify import InotifyEmitter, InotifyObserver
 from watchdog.observers.inotify_c import InotifyConstants, Mask
 
+from huemap_daemon.scanning.names import is_picture, is_sidecar
+
 _WATCH_LIMIT = "the system's limit of watches is reached (fs.inotify.max_user_watches)"
 
 # Not every write, nor our own reads: a file counts when it appears and when it is closed.
@@ -63,8 +65,11 @@ class Watch(events.FileSystemEventHandler):
         if isinstance(event, events.EventsLostEvent):
             self._on_change(self._root, True)
         elif not event.is_synthetic:
-            for path in filter(None, (event.src_path, event.dest_path)):
-                self._on_change(os.fsencode(path), event.is_directory)
+            # Of a file that is never read, such as a film or a log, only the name matters.
+            is_write = isinstance(event, events.FileClosedEvent | events.FileAttribEvent)
+            for path in map(os.fsencode, filter(None, (event.src_path, event.dest_path))):
+                if not is_write or is_picture(path) or is_sidecar(path):
+                    self._on_change(path, event.is_directory)
 
     def stop(self) -> None:
         _watchdog_log.removeFilter(self._notice_limit)

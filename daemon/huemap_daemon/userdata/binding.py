@@ -8,7 +8,7 @@ from huemap_daemon.catalog.photos import Photo
 from huemap_daemon.database import Database
 from huemap_daemon.library import Library
 from huemap_daemon.userdata import store, whereabouts
-from huemap_daemon.userdata.store import Identity, Store
+from huemap_daemon.userdata.store import Binding, Identity, Store
 
 _BATCH = 1000
 _REVISION_FACT = "user revision"
@@ -22,12 +22,20 @@ class Change:
         self._others = others
 
     def bindings_at(self, path: bytes) -> list[int]:
-        """Those of the photo that is there now, and not of another disk's photo at that path."""
-        found = store.bindings(self.own, path)
-        return [b.id for b in found if not b.gone and b.fingerprint not in self._others[path]]
+        return [binding.id for binding in self._at(path)]
 
     def bind(self, photo: Identity) -> int:
-        return next(iter(self.bindings_at(photo.path)), None) or store.create(self.own, photo)
+        """Return the binding of this very file. One at its path may be lent, or about to leave."""
+        for binding in self._at(photo.path):
+            is_own = binding.file_id == photo.file_id and not binding.origins
+            if is_own and (photo.file_id or binding.fingerprint == photo.fingerprint):
+                return binding.id
+        return store.create(self.own, photo)
+
+    def _at(self, path: bytes) -> list[Binding]:
+        """Return those of the photo that is there now, and not another disk's at that path."""
+        found = store.bindings_at(self.own, path)
+        return [binding for binding in found if binding.fingerprint not in self._others[path]]
 
 
 class Binder:
@@ -75,6 +83,15 @@ class Binder:
             found = [[whereabouts.at_its_path(db, binding) for binding in pair] for pair in bound]
         return [(one, other) for one, other in found if one and other and one.id != other.id]
 
+    def photos_with_data(self) -> set[int]:
+        """Return the ids of the photos that hold a keyword or a mark of the user's."""
+        if not self._store.path.exists():
+            return set()
+        with self._store.open() as own:
+            bound = store.in_use(own)
+        with self._library.read() as db:
+            return {photo.id for b in bound if (photo := whereabouts.at_its_path(db, b))}
+
     def note_deleted(self, db: Database, fingerprints: set[bytes]) -> None:
         if not self._store.path.exists():
             return
@@ -110,7 +127,7 @@ class Binder:
 
     def _copy_keywords(self, db: Database, touched: Collection[bytes]) -> None:
         with self._store.open() as own:
-            bound = [b for path in touched for b in store.bindings(own, path) if not b.gone]
+            bound = [b for path in touched for b in store.bindings_at(own, path)]
             words = {binding: store.keywords_of(own, [binding.id]) for binding in bound}
         by_photo: dict[int, list[str]] = {p.id: [] for at in touched for p in photos.all_at(db, at)}
         for binding, found in words.items():

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from huemap_daemon.database import LISTED, Database, connect, listed, migrate, transaction
+from huemap_daemon.database import LISTED, Database, cause_of, connect, listed, migrate, transaction
 from huemap_protocol import HuemapError
 
 FILE_NAME = "userdata.sqlite"
@@ -22,17 +22,29 @@ class Identity(NamedTuple):
     fingerprint: bytes | None
     picture: bytes | None
     mtime: int
+    file_id: bytes
+
+
+class Origin(NamedTuple):
+    """A file that a binding had before it was lent, and goes back to if that file returns."""
+
+    path: bytes | None
+    fingerprint: bytes | None
+    file_id: bytes
 
 
 class Binding(NamedTuple):
+    """The photo that some of the user's entries belong to, as it was last seen."""
+
     id: int
     path: bytes
     fingerprint: bytes | None
     picture: bytes | None
     mtime: int
-    origin: bytes | None
     since: int
     gone: bool
+    file_id: bytes
+    origins: tuple[Origin, ...]
 
 
 class Store:
@@ -59,7 +71,9 @@ class Store:
                     yield db
         except sqlite3.DatabaseError as error:
             self._checked = False
-            self.problem = f"cannot use your data in {self.path}: {error}"
+            self.problem = (
+                f"cannot use your data in {self.path}: {cause_of(error, self.path.parent)}"
+            )
             raise UserDataError("storage", self.problem) from error
         self.problem = None
 
@@ -69,43 +83,66 @@ def revision(db: Database) -> str:
 
 
 def bindings(
-    db: Database, path: bytes | None, fingerprint: bytes | None = None, picture: bytes | None = None
+    db: Database,
+    path: bytes | None,
+    fingerprint: bytes | None = None,
+    picture: bytes | None = None,
+    file_id: bytes | None = None,
 ) -> list[Binding]:
-    """Those that have any of the three."""
-    rows = db.execute(
-        "SELECT * FROM bindings WHERE path = ? OR fingerprint = ? OR picture = ? ORDER BY id",
-        [path, fingerprint, picture],
-    )
-    return list(map(Binding._make, rows))
+    """Return the bindings that have any of these, or that await a file with this path or id."""
+    where = """path = ?1 OR fingerprint = ?2 OR picture = ?3 OR file_id = ?4
+        OR id IN (SELECT binding FROM origins WHERE path = ?1 OR file_id = ?4)"""
+    return _select(db, where, [path, fingerprint, picture, file_id or None])
+
+
+def bindings_at(db: Database, path: bytes) -> list[Binding]:
+    return _select(db, "path = ? AND NOT gone", [path])
+
+
+def in_use(db: Database) -> list[Binding]:
+    """Return the bindings of present photos that hold a keyword or a mark."""
+    where = """NOT gone AND id IN (SELECT binding FROM keywords
+        UNION SELECT original FROM dismissals UNION SELECT copy FROM dismissals)"""
+    return _select(db, where, [])
+
+
+def _select(db: Database, where: str, values: list[bytes | None]) -> list[Binding]:
+    query = "SELECT path, fingerprint, file_id FROM origins WHERE binding = ? ORDER BY rowid"
+    return [
+        Binding._make([*row, tuple(map(Origin._make, db.execute(query, row[:1])))])
+        for row in db.execute(f"SELECT * FROM bindings WHERE {where} ORDER BY +id", values)
+    ]
 
 
 def create(db: Database, photo: Identity) -> int:
-    query = "INSERT INTO bindings VALUES (NULL, ?, ?, ?, ?, NULL, ?, 0)"
+    query = f"INSERT INTO bindings ({', '.join(Identity._fields)}, since) VALUES (?, ?, ?, ?, ?, ?)"
     return db.execute(query, [*photo, time.time_ns()]).lastrowid or 0
 
 
 def update(db: Database, binding: Binding) -> None:
-    db.execute(
-        """UPDATE bindings SET (path, fingerprint, picture, mtime, origin, since, gone)
-        = (?2, ?3, ?4, ?5, ?6, ?7, ?8) WHERE id = ?1""",
-        binding._replace(since=time.time_ns()),
-    )
+    columns = ", ".join(f"{field} = :{field}" for field in Binding._fields[1:-1])
+    values = binding._replace(since=time.time_ns())._asdict()
+    db.execute(f"UPDATE bindings SET {columns} WHERE id = :id", values)
+    db.execute("DELETE FROM origins WHERE binding = ?", [binding.id])
+    origins = [(binding.id, *origin) for origin in binding.origins]
+    db.executemany("INSERT INTO origins VALUES (?, ?, ?, ?)", origins)
 
 
-def set_dismissed(db: Database, original: int, copy: int, dismissed: bool) -> None:
-    pair = [original, copy]
-    db.execute("DELETE FROM dismissals WHERE (original, copy) IN (VALUES (?1, ?2), (?2, ?1))", pair)
-    if dismissed:
-        db.execute("INSERT INTO dismissals VALUES (?, ?)", pair)
+def dismiss(db: Database, original: int, copy: int) -> None:
+    db.execute("INSERT INTO dismissals VALUES (?, ?)", [original, copy])
+
+
+def undo_dismissals(db: Database, one: list[int], other: list[int]) -> None:
+    """Forget the marks between two photos, each given as all its bindings."""
+    query = f"DELETE FROM dismissals WHERE original IN {LISTED} AND copy IN {LISTED}"
+    db.executemany(query, [(listed(one), listed(other)), (listed(other), listed(one))])
 
 
 def dismissals(db: Database) -> list[tuple[Binding, Binding]]:
-    rows = db.execute(
-        """SELECT one.*, other.* FROM dismissals JOIN bindings AS one ON one.id = original
-        JOIN bindings AS other ON other.id = copy WHERE NOT one.gone AND NOT other.gone"""
-    )
-    width = len(Binding._fields)
-    return [(Binding(*row[:width]), Binding(*row[width:])) for row in rows]
+    where = "NOT gone AND id IN (SELECT original FROM dismissals UNION SELECT copy FROM dismissals)"
+    bound = {binding.id: binding for binding in _select(db, where, [])}
+    pairs = db.execute("SELECT original, copy FROM dismissals")
+    return [(bound[one], bound[other]) for one, other in pairs if one in bound and other in bound]
 
 
 def keywords_of(db: Database, bound: Iterable[int]) -> list[str]:

@@ -41,6 +41,10 @@ class Pool:
                 # It may have been killed from outside, so the task is not blamed unheard.
                 return self._run_alone(job, job.tasks[lost.task or 0])
 
+    def run_one(self, step: Callable[[Task], Result], task: Task) -> Result | Failure:
+        job: Job[Task, Result] = Job(step, list, [task])
+        return self.run(job)[0][1]
+
     def rest(self) -> None:
         with self._lock:
             cutoff = time.monotonic() - self._rest_after

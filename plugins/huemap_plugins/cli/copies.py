@@ -31,7 +31,7 @@ def copies(file: str, listing: Listing) -> None:
         return
     with connected() as client:
         found = client.ask(requests.Copies(uri_of(file), listing.limit, listing.scope))
-    print_matches(listing, found.matches, found.complete, found.notice)
+    print_matches(listing, found.matches, found.complete, found.notice, total=found.total)
 
 
 @click.command()
@@ -43,9 +43,12 @@ def copies(file: str, listing: Listing) -> None:
 def duplicates(extras: bool, keep_in: str | None, listing: Listing) -> None:
     """Report the library's groups of copies, the best file first.
 
-    Huemap deletes nothing. To move the files that can go to the trash:
+    Huemap deletes nothing. --extras lists the files that have an identical twin, along with
+    their sidecars, films and RAWs. To move those of one folder to the trash, or those of the
+    whole library:
 
     \b
+    huemap duplicates --extras --in ~/Backup --keep-in ~/Pictures -0 | xargs -0 -r gio trash
     huemap duplicates --extras -0 | xargs -0 -r gio trash
     """
     if not extras and (listing.null or keep_in is not None):
@@ -68,7 +71,7 @@ def _list_extras(keep_in: str | None, listing: Listing) -> None:
         found = client.extras(keep_in=keep_in, scope=listing.scope, limit=listing.limit)
         offline = client.status().offline
     room = sum(match.size or 0 for match in found)
-    print_matches(listing, found.matches, found.complete, None, bytes=room)
+    print_matches(listing, found.matches, found.complete, None, total=found.total, bytes=room)
     if found and not listing.as_json:
         warn(f"{counted(len(found), 'file')} can go, taking {_amount(room)}.")
     if offline and sys.stderr.isatty():

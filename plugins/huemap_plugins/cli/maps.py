@@ -83,7 +83,15 @@ def _list_node(request: requests.MapAt, listing: Listing) -> None:
             chosen = node.level == place.level
             warn(f"{'>' if chosen else ' '} {where}, {counted(node.count, 'photo')}")
     nodes = msgspec.to_builtins(place.nodes)
-    print_matches(listing, place.matches, place.complete, None, level=place.level, nodes=nodes)
+    print_matches(
+        listing,
+        place.matches,
+        place.complete,
+        None,
+        total=place.total,
+        level=place.level,
+        nodes=nodes,
+    )
 
 
 def _write_png(request: requests.MapPicture, target: Path) -> None:
@@ -92,8 +100,9 @@ def _write_png(request: requests.MapPicture, target: Path) -> None:
         if target.is_file() and target.read_bytes()[:4] not in (_PNG_SIGNATURE, b""):
             raise HuemapError("bad-request", f"will not replace {target}, which is not a PNG")
         with connected() as client:
-            (picture,) = client.ask(request).frames
-        target.write_bytes(picture)
+            drawn = client.ask(request)
+        target.write_bytes(drawn.frames[0])
+        warn_if_unfinished(drawn.complete)
     except OSError as error:
         raise HuemapError("storage", f"cannot write {target}: {error.strerror}") from error
 

@@ -63,7 +63,7 @@ def similar(
                 like, avoid, by, listing.limit, 0, min_score, listing.scope, strict, varied
             )
         )
-    print_matches(listing, found.matches, found.complete, found.notice)
+    print_matches(listing, found.matches, found.complete, found.notice, total=found.total)
 
 
 @click.command()
@@ -101,7 +101,7 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, listing: List
         found = client.ask(
             requests.Search(text, listing.limit, 0, min_score, listing.scope, varied)
         )
-    print_matches(listing, found.matches, found.complete, found.notice)
+    print_matches(listing, found.matches, found.complete, found.notice, total=found.total)
 
 
 @click.command()

@@ -47,8 +47,8 @@ def mention_gallery(address: str) -> None:
 
 
 def warn_if_unfinished(complete: bool) -> None:
-    if not complete and sys.stderr.isatty():
-        warn("Indexing is not finished, so this may change; `huemap wait` shows its progress.")
+    if not complete:
+        warn("This answer is incomplete, as indexing is not finished; `huemap wait` waits for it.")
 
 
 def _marks(match: Match) -> str:
@@ -58,7 +58,7 @@ def _marks(match: Match) -> str:
         f"{match.kind}; {match.keeper} stays": match.keeper,
         "offline": match.offline,
         "provisional": match.provisional,
-        f"and {counted(others, 'other file')}": others,
+        f"and {counted(others, 'other file')}": others and not match.keeper,
     }
     shown = ", ".join(mark for mark, applies in marks.items() if applies)
     return f"  ({shown})" if shown else ""

@@ -4,7 +4,9 @@ import click
 import msgspec
 
 from huemap_plugins.cli.options import PATH, json_option
+from huemap_plugins.cli.results import warn_if_unfinished
 from huemap_plugins.cli.terminal import connected, print_json, say
+from huemap_protocol import requests, uri_of
 
 _files_argument = click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 
@@ -38,7 +40,9 @@ def remove(word: str, files: tuple[str, ...]) -> None:
 def list_keywords(files: tuple[str, ...], as_json: bool) -> None:
     """List the keywords of photos, or of the whole library with their counts."""
     with connected() as client:
-        keywords = client.keywords(files)
+        found = client.ask(requests.ListKeywords([uri_of(file) for file in files]))
+    keywords = found.keywords
+    warn_if_unfinished(found.complete)
     if as_json:
         print_json({"keywords": msgspec.to_builtins(keywords)})
         return

@@ -1,4 +1,4 @@
-"""Finds the copies of a picture, groups them, and tells which may be deleted.
+"""Finds the copies of a picture, and groups them.
 This much needs only numpy and OpenCV; `lookup`, which picks the candidates, needs numba."""
 
 from huemap_core.retrieval.copies.facts import Facts, read_facts
@@ -7,7 +7,6 @@ from huemap_core.retrieval.copies.grouping import Copy, Group, group_copies
 from huemap_core.retrieval.copies.merit import Photo
 from huemap_core.retrieval.copies.probe import Probe
 from huemap_core.retrieval.copies.relation import Relation
-from huemap_core.retrieval.copies.sparing import is_extra
 from huemap_core.retrieval.copies.verifying import verify
 
 __all__ = [
@@ -19,7 +18,6 @@ __all__ = [
     "Relation",
     "Sample",
     "group_copies",
-    "is_extra",
     "read_facts",
     "verify",
 ]

@@ -21,7 +21,7 @@ LEAST_OVERLAP = 0.5
 class Copy(NamedTuple):
     photo: Photo
     kind: Literal["identical", "reduced", "edited"]
-    """As far as previews can tell: only `is_extra` is certain."""
+    """As far as previews and fingerprints can tell."""
     relation: Relation
     """As a copy of the group's best."""
 

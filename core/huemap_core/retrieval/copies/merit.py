@@ -26,6 +26,8 @@ class Photo(NamedTuple):
     has_keywords: bool = False
     is_flat: bool = False
     """Its gist is all zeros, so an equal preview does not make a copy."""
+    place: int = 0
+    """Its place among its identical twins, from the one that a person would keep."""
 
 
 def advantage(relation: Relation) -> str | None:
@@ -48,13 +50,12 @@ def _merits(photo: Photo) -> dict[str, int]:
         "has keywords": photo.has_keywords,
         "has its date": photo.has_date,
         "largest file": photo.length,
-        "shortest path": -len(photo.path),
     }
 
 
-def rank(photo: Photo) -> tuple[list[int], bytes]:
+def rank(photo: Photo) -> tuple[list[int], int, bytes]:
     """Smallest for the best."""
-    return [-merit for merit in _merits(photo).values()], photo.path
+    return [-merit for merit in _merits(photo).values()], photo.place, photo.path
 
 
 def reason(best: Photo, second: Photo, relation: Relation) -> str:
