@@ -21,7 +21,7 @@ from huemap_core.features.keypoints import find_keypoints
 from huemap_core.features.keypoints.description import WIDTH
 from huemap_core.features.keypoints.words import BIT_VALUES, STORED
 from huemap_core.imaging import open_preview, read_pixels
-from huemap_core.som import WIDE, Tree, find_winners
+from huemap_core.som import Search, Tree, find_winners
 from huemap_core.som.batch import FIRST_TRAINED_LEVEL, refine
 from product import report
 
@@ -40,7 +40,7 @@ def signs(bits: int, vectors: Floats) -> Words:
 
 
 def nodes(tree: Tree, vectors: Floats) -> Words:
-    return np.asarray(find_winners(tree, vectors, WIDE)[-1])
+    return np.asarray(find_winners(tree, vectors, Search(kept=1, margin=1))[-1])
 
 
 def measure(name: str, words_of: Callable[[Floats], Words], pairs: list[list[Floats]]) -> None:

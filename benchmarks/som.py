@@ -11,7 +11,6 @@ import numpy as np
 
 from huemap_core import som
 from huemap_core.imaging import open_preview
-from huemap_core.som.quality import steps_apart
 from huemap_core.som.tree import Floats
 from som_libraries import Library, large_library, read_previews, real_library
 from som_paper import (
@@ -24,6 +23,7 @@ from som_paper import (
     timed,
     train_in_batches,
 )
+from som_quality import quantisation_error, steps_apart, topographic_error, tree_search_quality
 
 BATCHES = 20
 VARIANTS = 19
@@ -33,7 +33,7 @@ SCORED = 2000
 
 
 def search_quality(name: str, by: str, tree: som.Tree, inputs: Floats) -> None:
-    quality = som.tree_search_quality(tree, inputs, som.MAPS[by].search, DEPTH)
+    quality = tree_search_quality(tree, inputs, som.MAPS[by].search, DEPTH)
     report(f"TSQ at level 7, {name}", f"{quality:.1%}", "≥ 98%", quality >= 0.98)
 
 
@@ -48,7 +48,7 @@ def evenness(name: str, library: Library, photo_map: som.PhotoMap) -> None:
 
 def growth(library: Library, at_once: som.PhotoMap, grown: som.PhotoMap) -> None:
     inputs = library.shuffled(0)[: 3 * SCORED].inputs(grown.by)
-    first, second = (som.quantisation_error(m.tree, inputs, m.depth) for m in (at_once, grown))
+    first, second = (quantisation_error(m.tree, inputs, m.depth) for m in (at_once, grown))
     report("quantisation error, at once", f"{first:.3f}")
     report(
         "quantisation error, grown / at once",
@@ -57,7 +57,7 @@ def growth(library: Library, at_once: som.PhotoMap, grown: som.PhotoMap) -> None
         second <= 1.1 * first,
     )
     for name, photo_map in (("at once", at_once), ("grown", grown)):
-        error = som.topographic_error(photo_map.tree, inputs, photo_map.depth)
+        error = topographic_error(photo_map.tree, inputs, photo_map.depth)
         report(f"topographic error, {name}", f"{error:.3f}")
         evenness(name, library, photo_map)
 

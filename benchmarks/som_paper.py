@@ -1,7 +1,9 @@
 """Prentis's Table 1, and training against MiniSom, both on his 64-bin histogram."""
 
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +13,10 @@ from numpy.typing import NDArray
 from huemap_core import som
 from huemap_core.som.batch import FIRST_TRAINED_LEVEL, refine
 from huemap_core.som.tree import Floats
+from som_quality import quantisation_error, topographic_error, tree_search_quality
+
+sys.path.append(str(Path(__file__).parents[1] / "core" / "fitting"))
+from som_online import WIDE, train_online
 
 DEPTH = 7
 STEPS = 250_000
@@ -53,8 +59,8 @@ def train_in_batches(inputs: Floats) -> som.Tree:
 
 def _row(name: str, tree: som.Tree, inputs: Floats) -> float:
     levels = range(1, DEPTH + 1)
-    qualities = [100 * som.tree_search_quality(tree, inputs, som.WIDE, level) for level in levels]
-    errors = som.quantisation_error(tree, inputs, DEPTH), som.topographic_error(tree, inputs, DEPTH)
+    qualities = [100 * tree_search_quality(tree, inputs, WIDE, level) for level in levels]
+    errors = quantisation_error(tree, inputs, DEPTH), topographic_error(tree, inputs, DEPTH)
     print(f"  {name:<44}", *(f"{q:5.1f}" for q in qualities), *(f"{e:6.3f}" for e in errors))
     return qualities[-1]
 
@@ -63,19 +69,19 @@ def table_1(inputs: Floats) -> None:
     print("Table 1: wide search's TSQ % at levels 1 to 7; quantisation and topographic error at 7")
     print(f"  {'the paper, without correction':<44}", *(f"{q:5.1f}" for q in PAPER_PLAIN))
     print(f"  {'the paper, with correction':<44}", *(f"{q:5.1f}" for q in PAPER_CORRECTED))
-    plain = som.train_online(inputs, DEPTH, STEPS)
+    plain = train_online(inputs, DEPTH, STEPS)
     _row("without correction", plain, inputs)
     once = _row("corrected once, at the end", plain.corrected(), inputs)
     throughout = _row(
-        "corrected throughout", som.train_online(inputs, DEPTH, STEPS, correcting=True), inputs
+        "corrected throughout", train_online(inputs, DEPTH, STEPS, correcting=True), inputs
     )
     for name, tree in (
-        ("narrow start (radius 2)", som.train_online(inputs, DEPTH, STEPS, first_radius=2)),
-        ("stiff end (radius 12)", som.train_online(inputs, DEPTH, STEPS // 5, last_radius=12)),
+        ("narrow start (radius 2)", train_online(inputs, DEPTH, STEPS, first_radius=2)),
+        ("stiff end (radius 12)", train_online(inputs, DEPTH, STEPS // 5, last_radius=12)),
     ):
         _row(name, tree, inputs)
         _row("  the same, corrected once", tree.corrected(), inputs)
-    tree = som.train_online(inputs[HELD_OUT:], DEPTH, STEPS, correcting=True)
+    tree = train_online(inputs[HELD_OUT:], DEPTH, STEPS, correcting=True)
     _row(f"corrected throughout; {HELD_OUT} unseen photos", tree, inputs[:HELD_OUT])
     target = PAPER_CORRECTED[-1]
     for name, quality in (("once", once), ("throughout", throughout)):
@@ -108,7 +114,7 @@ def against_minisom(inputs: Floats) -> None:
     ratio = rival_seconds / seconds
     report("times as fast", f"{ratio:.0f}", f"≥ {LEAST_SPEED_UP}", ratio >= LEAST_SPEED_UP)
     for name, scored in (("those photos", seen), ("unseen photos", unseen)):
-        error, limit = (som.quantisation_error(tree, scored, DEPTH) for tree in (ours, theirs))
+        error, limit = (quantisation_error(tree, scored, DEPTH) for tree in (ours, theirs))
         report(
             f"quantisation error, {name}",
             f"{error:.3f}",

@@ -8,13 +8,13 @@ from photo_sets import Themed, preview_of
 from region_lessons import lessons_from
 from region_network import export, trained
 from region_photos import Floats, split_photos
+from som_online import train_online
 
 from huemap_core.features.canvas import Canvas
 from huemap_core.features.fitted import TABLES
 from huemap_core.features.regions.classifier import NETWORK
 from huemap_core.features.regions.row import SCENERY_STRETCH
 from huemap_core.features.regions.segments import segment
-from huemap_core.som import train_online
 
 MAP_DEPTH = 3
 MAP_STEPS = 200_000

@@ -1,12 +1,10 @@
 """The tree-structured self-organising map: a library laid out on nested grids, by colour or look.
-Exports a map's upkeep, views and pictures, and the parts of Prentis's GalSOM."""
+Exports a map's upkeep, views and pictures, and the tree with its search."""
 
 from huemap_core.som.kinds import MAPS
-from huemap_core.som.online import train_online
 from huemap_core.som.painting import paint_colours, paint_photos, paint_u_matrix
 from huemap_core.som.photo_map import PhotoMap, place
-from huemap_core.som.quality import quantisation_error, topographic_error, tree_search_quality
-from huemap_core.som.search import BASIC, WIDE, Search, find_winners
+from huemap_core.som.search import Search, find_winners
 from huemap_core.som.tree import Tree
 from huemap_core.som.upkeep import adapt
 from huemap_core.som.views import (
@@ -21,10 +19,8 @@ from huemap_core.som.views import (
 )
 
 __all__ = [
-    "BASIC",
     "MAPS",
     "NO_ROW",
-    "WIDE",
     "Node",
     "PhotoMap",
     "Search",
@@ -40,9 +36,5 @@ __all__ = [
     "paint_photos",
     "paint_u_matrix",
     "place",
-    "quantisation_error",
     "summarise",
-    "topographic_error",
-    "train_online",
-    "tree_search_quality",
 ]

@@ -6,8 +6,6 @@ from numba import njit
 from huemap_core.som.tree import Floats, Nodes
 
 BISECTIONS = 16
-# A Gaussian neighbourhood is cut off at this many radii, where it has fallen to 4%.
-REACH = 2.5
 
 
 @njit(nogil=True, cache=True, fastmath=True)
@@ -77,35 +75,6 @@ def descend(weights: Floats, inputs: Floats, kept: int, margin: int, winners: No
                     parent_count += squares[c] <= cut_off
                     if parent_count == kept:
                         break
-            first += side * side
-
-
-@njit(nogil=True, cache=True, fastmath=True)
-def train_steps(
-    weights: Floats, inputs: Floats, kept: int, margin: int, rate: float, radii: Floats
-) -> None:
-    """One step an input, on every level: w += rate · exp(−d² / 2r²) · (x − w).
-
-    d is a node's distance on the grid from its level's winner, and r is `radii[level]`.
-    """
-    winners = np.empty((len(radii), 1), np.int32)
-    falloff = np.empty((len(radii), 1 << len(radii)), np.float32)
-    for level in range(len(radii)):
-        for d in range(1 << level):
-            falloff[level, d] = np.exp(-0.5 * (d / radii[level]) ** 2)
-    for n in range(len(inputs)):
-        descend(weights, inputs[n : n + 1], kept, margin, winners)
-        first = 0
-        for level in range(len(radii)):
-            side, reach = 1 << level, int(REACH * radii[level])
-            i, j = winners[level, 0] >> level, winners[level, 0] & (side - 1)
-            for row in range(max(i - reach, 0), min(i + reach + 1, side)):
-                for column in range(max(j - reach, 0), min(j + reach + 1, side)):
-                    pull = falloff[level, abs(row - i)] * falloff[level, abs(column - j)]
-                    pull *= np.float32(rate)
-                    node = np.uint64(first + row * side + column)
-                    for k in range(inputs.shape[1]):
-                        weights[node, k] += pull * (inputs[n, k] - weights[node, k])
             first += side * side
 
 

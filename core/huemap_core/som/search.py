@@ -17,10 +17,6 @@ class Search(NamedTuple):
     """How many rings of nodes around those children are searched too."""
 
 
-BASIC = Search(kept=1)
-WIDE = Search(kept=1, margin=1)
-
-
 def find_winners(tree: Tree, inputs: Floats, search: Search) -> Nodes:
     """(n, width) -> (depth + 1, n): each input's winner at each level."""
     winners = np.empty((tree.depth + 1, len(inputs)), np.int32)

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from som_online import BASIC, REACH, WIDE, train_online, train_steps
 
 from huemap_core import som
 from huemap_core.som.batch import INERTIA, batch_step
-from huemap_core.som.kernels import REACH, train_steps
 from huemap_core.som.tree import Tree, ancestors, nodes_above
+from som_quality import quantisation_error, topographic_error, tree_search_quality
 
 
 def random_tree(seed, depth=4, width=5, inputs=20):
@@ -33,7 +34,7 @@ def gaussian(side, node, radius):
     return np.exp(-(gaps**2).sum(axis=0) / (2 * radius**2))[..., None], gaps.max(axis=0)[..., None]
 
 
-@pytest.mark.parametrize("search", [som.BASIC, som.WIDE, som.Search(kept=5)])
+@pytest.mark.parametrize("search", [BASIC, WIDE, som.Search(kept=5)])
 @given(seed=st.integers(0, 99))
 def test_search_finds_the_winners_that_a_plain_one_does(search, seed):
     tree, inputs = random_tree(seed, inputs=3)
@@ -43,8 +44,8 @@ def test_search_finds_the_winners_that_a_plain_one_does(search, seed):
 
 def test_keeping_every_node_is_a_full_search():
     tree, inputs = random_tree(0, inputs=200)
-    assert som.tree_search_quality(tree, inputs, som.Search(kept=64), 4) == 1
-    assert som.tree_search_quality(tree, inputs, som.BASIC, 4) < 0.2
+    assert tree_search_quality(tree, inputs, som.Search(kept=64), 4) == 1
+    assert tree_search_quality(tree, inputs, BASIC, 4) < 0.2
 
 
 def test_correction_makes_each_node_the_mean_of_the_bottom_nodes_under_it():
@@ -60,8 +61,8 @@ def test_correction_makes_each_node_the_mean_of_the_bottom_nodes_under_it():
 def test_a_training_step_pulls_every_level_around_its_winner(seed, radius):
     tree, inputs = random_tree(seed, inputs=1)
     trained = Tree(tree.weights.copy())
-    train_steps(trained.weights, inputs, *som.WIDE, 0.5, np.full(5, radius, np.float32))
-    for level, winner in enumerate(plain_search(tree, inputs[0], som.WIDE)):
+    train_steps(trained.weights, inputs, *WIDE, 0.5, np.full(5, radius, np.float32))
+    for level, winner in enumerate(plain_search(tree, inputs[0], WIDE)):
         grid = tree.grid(level)
         pull, steps = gaussian(len(grid), winner, radius)
         expected = grid + 0.5 * pull * (steps <= REACH * radius) * (inputs[0] - grid)
@@ -83,9 +84,9 @@ def test_errors_and_u_matrix_of_a_sheet_before_and_after_a_fold():
     sheet = np.indices((4, 4), np.float32).transpose(1, 2, 0)
     inputs = sheet.reshape(16, 2) + np.float32([0.3, 0])
     flat, folded = Tree.over(sheet), Tree.over(sheet[[0, 2, 1, 3]])
-    assert som.quantisation_error(flat, inputs, 2) == pytest.approx(0.3)
-    assert som.topographic_error(flat, inputs, 2) == 0
-    assert som.topographic_error(folded, inputs[:12], 2) == pytest.approx(2 / 3)
+    assert quantisation_error(flat, inputs, 2) == pytest.approx(0.3)
+    assert topographic_error(flat, inputs, 2) == 0
+    assert topographic_error(folded, inputs[:12], 2) == pytest.approx(2 / 3)
     assert (flat.u_matrices[2] == 1).all()
     assert folded.u_matrices[2][0].tolist() == pytest.approx([3 / 2, 4 / 3, 4 / 3, 3 / 2])
 
@@ -93,8 +94,8 @@ def test_errors_and_u_matrix_of_a_sheet_before_and_after_a_fold():
 def test_wide_search_and_correction_each_improve_the_tree_search():
     inputs = np.random.default_rng(0).normal(0, [3, 2, 1, 1], (2000, 4)).astype(np.float32)
     qualities = []
-    for search, correcting in ((som.BASIC, False), (som.WIDE, False), (som.WIDE, True)):
-        tree = som.train_online(inputs, 5, 40_000, search=search, correcting=correcting)
-        assert som.quantisation_error(tree, inputs, 5) < 1.2
-        qualities.append(som.tree_search_quality(tree, inputs, search, 5))
+    for search, correcting in ((BASIC, False), (WIDE, False), (WIDE, True)):
+        tree = train_online(inputs, 5, 40_000, search=search, correcting=correcting)
+        assert quantisation_error(tree, inputs, 5) < 1.2
+        qualities.append(tree_search_quality(tree, inputs, search, 5))
     assert qualities[0] < qualities[1] < qualities[2]

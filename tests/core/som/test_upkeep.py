@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from huemap_core import som
 from huemap_core.features.lab import rgb_of
-from huemap_core.som.quality import steps_apart
+from som_quality import steps_apart
 
 both_maps = pytest.mark.parametrize("by", som.MAPS)
 
