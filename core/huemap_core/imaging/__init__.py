@@ -3,7 +3,6 @@ Bad content raises only `UnreadableError`; an `OSError` is the disk's, and means
 
 from huemap_core.imaging.errors import UnreadableError
 from huemap_core.imaging.formats import PICTURE_SUFFIXES, RAW_SUFFIXES
-from huemap_core.imaging.keywords import read_sidecar
 from huemap_core.imaging.preview import open_preview
 from huemap_core.imaging.reading import Reading, read_glimpse, read_pixels, render
 
@@ -15,6 +14,5 @@ __all__ = [
     "open_preview",
     "read_glimpse",
     "read_pixels",
-    "read_sidecar",
     "render",
 ]

@@ -9,7 +9,6 @@ from PIL import Image
 
 from huemap_core.imaging.errors import MAX_MEGAPIXELS, check_pixels, read_whole
 from huemap_core.imaging.exif import Exif
-from huemap_core.imaging.keywords import iptc_of_resources
 from huemap_core.imaging.picture import Fit, Picture
 from huemap_core.imaging.profiles import coded_profile
 
@@ -88,15 +87,12 @@ def _finite(samples: NDArray[Any]) -> NDArray[np.float32]:
 def _picture(image: Image.Image, profile: bytes | None) -> Picture:
     image.load()  # a PNG may keep its metadata after the pixels
     exif = Exif.from_block(_metadata(image, "exif") or _metadata(image, "APP1"))
-    iptc = _metadata(image, "iptc")
     return Picture(
         plain(image),
         image.size,
         exif.orientation,
         profile or image.info.get("icc_profile") or exif.implied_profile,
         exif.taken,
-        _metadata(image, "xmp"),
-        iptc_of_resources(iptc) or iptc,
     )
 
 

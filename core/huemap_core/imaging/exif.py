@@ -1,18 +1,19 @@
-"""What EXIF says of a picture: its turn, its date and its colour space."""
+"""The little of EXIF that a glimpse needs: the picture's turn, its colour space and a first date.
+
+exiv2 reads all the rest (see `metadata`), but takes longer than a whole glimpse.
+"""
 
 import io
-import re
 from datetime import datetime
 from typing import BinaryIO
 
+from huemap_core.imaging.dates import parse_date
 from huemap_core.imaging.profiles import adobe_rgb_profile
 from huemap_core.imaging.tags import Directory, Tag, first_directory
 
 EXIF_PREFIX = b"Exif\0\0"
 
 _MAX_DIRECTORIES = 16
-_EARLIEST_PHOTO = 1826
-_DATE = re.compile(r"\s*(\d{4})[:/-](\d\d)[:/-](\d\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?")
 
 
 class Exif:
@@ -45,12 +46,8 @@ class Exif:
         return self._camera.number(Tag.STORED_WIDTH), self._camera.number(Tag.STORED_HEIGHT)
 
     @property
-    def taken(self) -> str | None:
-        for directory in (self._camera, self.first):  # some RAW files keep it in the first
-            for tag in (Tag.DATE_TAKEN, Tag.DATE_DIGITISED):
-                if date := wall_clock(directory.data(tag).decode("latin-1")):
-                    return date
-        return None
+    def taken(self) -> datetime | None:
+        return parse_date(self._camera.data(Tag.DATE_TAKEN).decode("latin-1"))
 
     @property
     def profile(self) -> bytes | None:
@@ -63,15 +60,3 @@ class Exif:
             return None
         interop = self.first.at(self._camera.number(Tag.INTEROP_DIRECTORY))
         return adobe_rgb_profile() if interop.data(Tag.INTEROP_INDEX)[:3] == b"R03" else None
-
-
-def wall_clock(text: str) -> str | None:
-    """An EXIF or XMP date as YYYY-MM-DDTHH:MM:SS, without its zone; None for nonsense."""
-    if not (match := _DATE.match(text)):
-        return None
-    year, month, day, hour, minute, second = map(int, match.groups("0"))
-    try:
-        moment = datetime(year, month, day, hour, minute, second)
-    except ValueError:
-        return None
-    return moment.isoformat() if year >= _EARLIEST_PHOTO else None

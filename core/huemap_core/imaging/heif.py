@@ -62,6 +62,4 @@ def _picture(data: bytes, primary: "HeifImage", image: Image.Image) -> Picture:
         exif.orientation if is_unturned else 1,
         profile,
         exif.taken,
-        info.get("xmp") or b"",
-        b"".join(block["data"] for block in info["metadata"] if block["type"] == "iptc"),
     )

@@ -18,23 +18,20 @@ from huemap_core.imaging.errors import (
     read_whole,
 )
 from huemap_core.imaging.exif import EXIF_PREFIX, Exif
-from huemap_core.imaging.keywords import iptc_of_resources
 from huemap_core.imaging.picture import Fit, Picture, Size
 
 SIGNATURE = b"\xff\xd8\xff"
 MAX_BASELINE_MEGAPIXELS = 1000  # it is decoded row by row, at an eighth of its size
 
 _END = b"\xff\xd9"
-_APP1, _APP2, _APP13, _SCAN = 0xE1, 0xE2, 0xED, 0xDA
+_APP1, _APP2, _SCAN = 0xE1, 0xE2, 0xDA
 _FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _SEQUENTIAL_FRAMES = (0xC0, 0xC1, 0xC9)
 _LOSSLESS_FRAME = 0xC3
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]")  # those that a length follows
 _MAX_STEPS = 20_000  # phones chain hundreds of segments for a depth map
 _SEARCH_BYTES = 256
-_XMP_PREFIX = b"http://ns.adobe.com/xap/1.0/\0"
 _ICC_PREFIX = b"ICC_PROFILE\0"
-_PHOTOSHOP_PREFIX = b"Photoshop 3.0\0"
 _MODES = {1: "L", 3: "RGB", 4: "CMYK"}
 _UNWRITTEN = bytes(4096)  # what a broken download leaves in a file of the full length
 # Arbitrary scan data, after each restart marker too, in case the decoder waits for one.
@@ -50,14 +47,12 @@ class Head:
     mode: str
     frame: int  # the marker that tells how the picture is coded
     exif: bytes
-    xmp: bytes
     icc: bytes
-    resources: bytes  # Photoshop's, which hold IPTC
 
 
 def read_head(file: BinaryIO) -> Head:
     file.seek(2)
-    segments: dict[int, list[bytes]] = {_APP1: [], _APP2: [], _APP13: []}
+    segments: dict[int, list[bytes]] = {_APP1: [], _APP2: []}
     frame, header = 0, b""
     for _ in range(_MAX_STEPS):
         start = file.read(4)
@@ -87,10 +82,8 @@ def read_head(file: BinaryIO) -> Head:
         _MODES[channels],
         frame,
         exif=next(iter(_bodies(segments[_APP1], EXIF_PREFIX)), b""),
-        xmp=next(iter(_bodies(segments[_APP1], _XMP_PREFIX)), b""),
         # Each part starts with its number and the count of parts.
         icc=b"".join(part[2:] for part in sorted(_bodies(segments[_APP2], _ICC_PREFIX))),
-        resources=b"".join(_bodies(segments[_APP13], _PHOTOSHOP_PREFIX)),
     )
 
 
@@ -105,8 +98,6 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
         exif.orientation,
         head.icc or exif.implied_profile,
         exif.taken,
-        head.xmp,
-        iptc_of_resources(head.resources),
     )
 
 

@@ -9,7 +9,6 @@ from PIL import Image
 from huemap_core.imaging import jpeg
 from huemap_core.imaging.bitmap import eight_bits, plain
 from huemap_core.imaging.errors import check_pixels, read_whole
-from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.lengths import boxes
 from huemap_core.imaging.picture import Fit, Picture, Size
 
@@ -27,23 +26,13 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
     from pillow_jxl import Decoder
 
     check_pixels(_declared_size(file), MAX_MEGAPIXELS)
-    is_jpeg, info, data, profile, metadata = Decoder(num_threads=0)(read_whole(file))
+    is_jpeg, info, data, profile, _ = Decoder(num_threads=0)(read_whole(file))
     if is_jpeg:  # a recompressed JPEG comes back as it was
         return jpeg.decode(io.BytesIO(data), fit)
     samples = np.frombuffer(data, _SAMPLE_TYPES.get(info.mode, np.uint8))
     pixels = eight_bits(samples).reshape(info.height, info.width, -1)
     image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
-    blocks = {bytes(box.box_type): bytes(box.data) for box in metadata}
-    exif = blocks.get(b"Exif", b"")
-    if not exif.startswith((b"II", b"MM")):  # some writers leave out this offset
-        exif = exif[4 + int.from_bytes(exif[:4]) :]
-    return Picture(
-        plain(image),
-        image.size,
-        profile=bytes(profile),
-        taken=Exif.from_block(exif).taken,
-        xmp=blocks.get(b"xml ", b""),
-    )
+    return Picture(plain(image), image.size, profile=bytes(profile))
 
 
 def _declared_size(file: BinaryIO) -> Size:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 
 from PIL import Image
 
@@ -25,9 +26,7 @@ class Picture:
     size: Size  # in full, before orientation
     orientation: int = 1  # as in EXIF: the turn that is still to be made
     profile: bytes | None = None  # ICC; None is sRGB
-    taken: str | None = None  # by EXIF
-    xmp: bytes = b""
-    iptc: bytes = b""
+    taken: datetime | None = None  # by EXIF, where the decoder has that at hand
 
 
 def turned(size: Size, orientation: int) -> Size:

@@ -18,14 +18,12 @@ from huemap_core.imaging.errors import (
     UnreadableError,
     check_pixels,
 )
-from huemap_core.imaging.exif import Exif
-from huemap_core.imaging.keywords import iptc_of_resources, photoshop_resource
 from huemap_core.imaging.picture import Fit, Picture
 
 _HEADER = struct.Struct(">4xH6xHIIHH")
 _MODES = {1: "L", 2: "P", 3: "RGB", 4: "CMYK", 8: "L", 9: "LAB"}  # 8 is duotone
 _SAMPLE_TYPES = {8: ">u1", 16: ">u2", 32: ">f4"}
-_ICC, _EXIF, _XMP = 1039, 1058, 1060
+_ICC_RESOURCE = b"8BIM\x04\x0f"
 _RUN_LENGTH = 1
 _MERGED_TRANSPARENCY = (b"8BIMMt16", b"8BIMMt32", b"8BIMMtrn")
 
@@ -54,14 +52,13 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
     image = planes[0] if bands == 1 else Image.merge(mode, planes)
     if mode == "P":
         image.putpalette(np.frombuffer(palette, np.uint8).reshape(3, -1).T.tobytes())
-    return Picture(
-        plain(image),
-        image.size,
-        profile=photoshop_resource(resources, _ICC),
-        taken=Exif.from_block(photoshop_resource(resources, _EXIF)).taken,
-        xmp=photoshop_resource(resources, _XMP),
-        iptc=iptc_of_resources(resources),
-    )
+    return Picture(plain(image), image.size, profile=_profile_in(resources))
+
+
+def _profile_in(resources: bytes) -> bytes:
+    _, _, rest = resources.partition(_ICC_RESOURCE)
+    start = (rest[0] + 2) & ~1 if rest else 0  # past a counted name, padded to an even length
+    return rest[start + 4 :][: int.from_bytes(rest[start : start + 4])]
 
 
 def _skip_layers(file: BinaryIO) -> bool:

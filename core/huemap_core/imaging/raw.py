@@ -19,7 +19,6 @@ from huemap_core.imaging.errors import (
 from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.lengths import is_cut_off
 from huemap_core.imaging.picture import Fit, Picture
-from huemap_core.imaging.tags import Tag
 
 if TYPE_CHECKING:
     from rawpy._rawpy import RawPy
@@ -63,12 +62,7 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
         if isinstance(error, rawpy.LibRawIOError):
             raise UnreadableError(ENDS_EARLY) from error
         raise
-    return replace(
-        picture,
-        taken=exif.taken or picture.taken,
-        xmp=exif.first.data(Tag.XMP) or picture.xmp,
-        iptc=exif.first.data(Tag.IPTC),
-    )
+    return replace(picture, taken=exif.taken or picture.taken)
 
 
 def _one_thread() -> None:

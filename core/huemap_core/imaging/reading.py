@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from huemap_core.imaging import formats
 from huemap_core.imaging.errors import UnreadableError, blaming_content
-from huemap_core.imaging.keywords import Keyword, read_embedded
+from huemap_core.imaging.metadata import Keyword, read_metadata
 from huemap_core.imaging.picture import glimpse_size, preview_size, turned, view_size
 from huemap_core.imaging.preview import encode_preview, encode_view
 
@@ -30,7 +30,8 @@ def read_glimpse(file: BinaryIO) -> Reading | None:
                 return None
             width, height = turned(picture.size, picture.orientation)
             size = glimpse_size(picture.size, picture.image.size)
-            return Reading(encode_preview(picture, size), width, height, picture.taken, ())
+            taken = picture.taken.isoformat() if picture.taken else None
+            return Reading(encode_preview(picture, size), width, height, taken, ())
     except UnreadableError:
         return None
 
@@ -40,9 +41,10 @@ def read_pixels(file: BinaryIO) -> Reading:
     with blaming_content():
         picture = formats.decode(file, preview_size)
         preview = encode_preview(picture, preview_size(picture.size))
-    keywords, xmp_date = read_embedded(picture.xmp, picture.iptc)
+    metadata = read_metadata(file)
+    taken = metadata.taken or picture.taken
     width, height = turned(picture.size, picture.orientation)
-    return Reading(preview, width, height, picture.taken or xmp_date, keywords)
+    return Reading(preview, width, height, taken.isoformat() if taken else None, metadata.keywords)
 
 
 def render(file: BinaryIO, long_side: int | None) -> bytes:

@@ -51,8 +51,6 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
         image.size,
         profile=image.info.get("icc_profile") or exif.profile,
         taken=exif.taken,
-        xmp=first.data(Tag.XMP),
-        iptc=first.data(Tag.IPTC),
     )
 
 

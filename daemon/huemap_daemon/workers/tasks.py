@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from huemap_core import imaging
 from huemap_core.imaging import Reading, UnreadableError
-from huemap_core.imaging.keywords import MAX_XMP_MEGABYTES
+from huemap_core.imaging.metadata import MAX_SIDECAR_MEGABYTES, read_xmp
 from huemap_core.retrieval.copies import Facts, read_facts
 from huemap_core.subject import embed_text
 from huemap_daemon import subject
@@ -21,7 +21,7 @@ from huemap_daemon.layouts import FIRST_STAGE, compute_records
 from huemap_daemon.sidecars import names_in
 
 # Just enough for the reader to see that one is over its limit.
-_SIDECAR_BYTES = (MAX_XMP_MEGABYTES << 20) + 1
+_SIDECAR_BYTES = (MAX_SIDECAR_MEGABYTES << 20) + 1
 
 SidecarKeywords = list[tuple[str, ...]]
 
@@ -119,7 +119,7 @@ def sidecar_keywords(task: SidecarTask) -> SidecarKeywords:
     for name in names_in(task.sidecars):
         with open(task.folder + name, "rb") as file:
             try:
-                keywords += imaging.read_sidecar(file.read(_SIDECAR_BYTES))
+                keywords += read_xmp(file.read(_SIDECAR_BYTES)).keywords
             except UnreadableError as error:
                 raise UnreadableError(
                     f"its sidecar {name.decode(errors='replace')}: {error}"

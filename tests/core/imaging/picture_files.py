@@ -9,6 +9,7 @@ import pillow_jxl  # noqa: F401  (registers its encoder)
 from PIL import Image
 
 from huemap_core.imaging import open_preview, read_pixels
+from huemap_core.imaging.metadata import read_metadata
 
 pillow_heif.register_heif_opener()
 
@@ -45,6 +46,10 @@ def read(data):
     return read_pixels(io.BytesIO(data))
 
 
+def embedded(data):
+    return read_metadata(io.BytesIO(data))
+
+
 def seen(data):
     return open_preview(read(data).preview)
 
@@ -76,7 +81,9 @@ def tiff(*directories, order="<"):
         elif isinstance(value, tuple):
             kind, count, data = 3, len(value), struct.pack(f"{order}{len(value)}H", *value)
         elif isinstance(value, str):
-            kind, count, data = 2, len(value) + 1, value.encode() + b"\0"
+            kind, count, data = 2, len(value.encode()) + 1, value.encode() + b"\0"
+        elif isinstance(value, Undefined):
+            kind, count, data = 7, len(value), value
         else:
             kind, count, data = 1, len(value), value
         field = data if len(data) <= 4 else struct.pack(order + "I", append(data))
@@ -92,6 +99,10 @@ def tiff(*directories, order="<"):
         struct.pack_into(order + "I", out, link, offset)
         link = next_link
     return bytes(out)
+
+
+class Undefined(bytes):
+    """Data of TIFF's type 7, as cameras write a comment."""
 
 
 class Blob(bytes):
@@ -152,12 +163,21 @@ def xmp(body="", **lists):
 <rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"
  xmlns:lr="http://ns.adobe.com/lightroom/1.0/" xmlns:digiKam="http://www.digikam.org/ns/1.0/"
  xmlns:exif="http://ns.adobe.com/exif/1.0/" xmlns:acdsee="http://ns.acdsee.com/iptc/1.0/"
+ xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:tiff="http://ns.adobe.com/tiff/1.0/"
+ xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/" xmlns:MP="http://ns.microsoft.com/photo/1.2/"
+ xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
+ xmlns:MicrosoftPhoto="http://ns.microsoft.com/photo/1.0"
+ xmlns:MPRI="http://ns.microsoft.com/photo/1.2/t/RegionInfo#"
+ xmlns:MPReg="http://ns.microsoft.com/photo/1.2/t/Region#"
+ xmlns:rs="http://www.metadataworkinggroup.com/schemas/regions/"
  xmlns:mwg="http://www.metadataworkinggroup.com/schemas/keywords/">{body}</rdf:Description>
 </rdf:RDF></x:xmpmeta><?xpacket end="w"?>""".encode()
 
 
-def iptc(*words):
-    return b"".join(b"\x1c\x02\x19" + len(word).to_bytes(2) + word for word in words)
+def iptc(*words, others=None):
+    """Keywords, and then the values of other datasets by their numbers."""
+    values = [*((25, word) for word in words), *(others or {}).items()]
+    return b"".join(bytes((0x1C, 2, n)) + len(value).to_bytes(2) + value for n, value in values)
 
 
 def resource(number, data):

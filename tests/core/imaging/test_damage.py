@@ -24,8 +24,8 @@ from huemap_core.imaging import (
     UnreadableError,
     open_preview,
     read_glimpse,
-    read_sidecar,
 )
+from huemap_core.imaging.metadata import read_metadata, read_xmp
 
 PACKET = xmp(dc_subject=["a"], lr_hierarchicalSubject=["a|b"])
 TAGS = {274: (6,), 34665: {36867: "2020:02:29 13:14:15", 40965: {1: "R03"}}}
@@ -63,10 +63,18 @@ def test_a_damaged_thumbnail(kind, data):
         assert open_preview(reading.preview).shape[2] == 3
 
 
+@pytest.mark.parametrize("kind", FILES)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_damaged_metadata_raises_nothing(kind, data):
+    metadata = read_metadata(io.BytesIO(data.draw(damaged(FILES[kind]))))
+    assert all(keyword and all(keyword) for keyword in metadata.keywords)
+
+
 @given(damaged(PACKET))
 def test_a_damaged_sidecar(data):
     with contextlib.suppress(UnreadableError):
-        assert all(keyword and all(keyword) for keyword in read_sidecar(data))
+        assert all(keyword and all(keyword) for keyword in read_xmp(data).keywords)
 
 
 def test_directories_that_point_at_themselves():

@@ -1,15 +1,15 @@
-"""Keywords and dates, embedded and in sidecars."""
+"""Keywords, embedded and in sidecars."""
 
 import pytest
 from PIL import PngImagePlugin
 
 from core.imaging.picture_files import (
     dng,
+    embedded,
     exif,
     iptc,
     psd,
     quarters,
-    read,
     resource,
     saved,
     strip,
@@ -17,10 +17,8 @@ from core.imaging.picture_files import (
     with_segment,
     xmp,
 )
-from huemap_core.imaging import (
-    UnreadableError,
-    read_sidecar,
-)
+from huemap_core.imaging import UnreadableError
+from huemap_core.imaging.metadata import read_xmp
 
 ROME = xmp(
     dc_subject=["Rome", "Italy", "cafe\u0301", "AC/DC", "darktable", "format", "jpg"],
@@ -39,11 +37,13 @@ ROME_KEYWORDS = {("Places", "Italy", "Rome"), ("People", "Ann"), ("AC/DC",), ("c
         ROME.decode().encode("utf-8-sig"),
         ROME.decode().encode("utf-16"),
         b'\n<?xml version="1.0"?>' + ROME,
+        b'<?xml version="1.0" encoding="ISO-8859-1"?>'
+        + ROME.decode().replace("e\u0301", "é").encode("latin-1", "ignore"),
     ],
-    ids=["plain", "CRLF", "padded", "BOM", "UTF-16", "blank line"],
+    ids=["plain", "CRLF", "padded", "BOM", "UTF-16", "blank line", "Latin-1"],
 )
 def test_a_sidecar_gives_each_keyword_once(data):
-    assert sorted(read_sidecar(data)) == sorted(ROME_KEYWORDS)
+    assert sorted(read_xmp(data).keywords) == sorted(ROME_KEYWORDS)
 
 
 def test_nested_keywords():
@@ -51,7 +51,7 @@ def test_nested_keywords():
     <rdf:Description mwg:Keyword="Animals"><mwg:Children><rdf:Bag><rdf:li mwg:Keyword="Cat"/>
     <rdf:li rdf:parseType="Resource"><mwg:Keyword>Dog</mwg:Keyword></rdf:li>
     </rdf:Bag></mwg:Children></rdf:Description></rdf:li></rdf:Bag></mwg:Hierarchy></mwg:Keywords>"""
-    assert read_sidecar(xmp(body)) == (("Animals", "Cat"), ("Animals", "Dog"))
+    assert read_xmp(xmp(body)).keywords == (("Animals", "Cat"), ("Animals", "Dog"))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_nested_keywords():
 )
 def test_a_bad_sidecar_names_the_cause(data, reason):
     with pytest.raises(UnreadableError, match=reason):
-        read_sidecar(data)
+        read_xmp(data)
 
 
 @pytest.mark.parametrize(
@@ -80,34 +80,39 @@ def test_embedded_xmp(kind):
         "DNG": dng(quarters(320, 240), {700: ROME}),
         "TIFF": tiff(strip(quarters()) | {700: ROME}),
     }.get(kind) or saved(quarters(), kind, xmp=ROME, pnginfo=chunks)
-    assert set(read(data).keywords) == ROME_KEYWORDS
+    assert set(embedded(data).keywords) == ROME_KEYWORDS
 
 
 def test_iptc_adds_what_xmp_lacks():
     block = iptc("Köln".encode(), "Zürich".encode("latin-1"), b"Rome", b"?\xf3d?")
     jpeg = saved(quarters(), xmp=xmp(lr_hierarchicalSubject=["Italy|Rome", "Łódź"]))
-    keywords = read(with_segment(jpeg, 0xED, b"Photoshop 3.0\0" + resource(1028, block))).keywords
+    keywords = embedded(
+        with_segment(jpeg, 0xED, b"Photoshop 3.0\0" + resource(1028, block))
+    ).keywords
     assert keywords == (("Italy", "Rome"), ("Łódź",), ("Köln",), ("Zürich",))
 
 
 def test_iptc_in_tiff_and_png():
     block, chunks = iptc(b"beach"), PngImagePlugin.PngInfo()
     chunks.add_text("Raw profile type iptc", f"\niptc\n{len(block):8}\n{block.hex()}\n", zip=True)
-    assert read(saved(quarters(), "PNG", pnginfo=chunks)).keywords == (("beach",),)
-    assert read(tiff(strip(quarters()) | {33723: block})).keywords == (("beach",),)
+    assert embedded(saved(quarters(), "PNG", pnginfo=chunks)).keywords == (("beach",),)
+    assert embedded(tiff(strip(quarters()) | {33723: block})).keywords == (("beach",),)
 
 
-@pytest.mark.parametrize(
-    ("in_exif", "in_xmp", "taken"),
-    [
-        ("2019:06:07 08:09:10", "2001-01-01", "2019-06-07T08:09:10"),
-        ("0000:00:00 00:00:00", "2001-02-03T04:05:06.7+02:00", "2001-02-03T04:05:06"),
-        ("    :  :     :  :  ", "2001-02-03", "2001-02-03T00:00:00"),
-        ("2019:02:30 08:09:10", "soon", None),
-    ],
-)
-@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "HEIF", "AVIF", "JXL"])
-def test_the_date_is_the_cameras_wall_clock(kind, in_exif, in_xmp, taken):
-    packet = xmp(f"<exif:DateTimeOriginal>{in_xmp}</exif:DateTimeOriginal>")
-    data = saved(quarters(), kind, exif=exif({34665: {36867: in_exif}}), xmp=packet)
-    assert read(data).taken == taken
+def test_iptc_in_a_heic():
+    block = {"type": "iptc", "content_type": "", "data": iptc(b"beach")}
+    data = saved(quarters(), "HEIF", metadata=[block], xmp=xmp(dc_subject=["cat"]))
+    assert embedded(data).keywords == (("cat",), ("beach",))
+
+
+def test_windows_keywords():
+    words = "Köln;Smith, John\0".encode("utf-16le")
+    assert embedded(saved(quarters(), exif=exif({0x9C9E: words}))).keywords == (
+        ("Köln",),
+        ("Smith, John",),
+    )
+
+
+def test_items_that_name_their_language():
+    body = '<dc:subject><rdf:Bag><rdf:li xml:lang="en">cat</rdf:li></rdf:Bag></dc:subject>'
+    assert read_xmp(xmp(body)).keywords == (("cat",),)
