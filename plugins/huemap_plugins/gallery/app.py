@@ -9,40 +9,56 @@ from starlette.routing import Route
 
 from huemap_plugins.gallery import desktop, originals, relay
 from huemap_plugins.gallery.assets import Assets
-from huemap_plugins.gallery.pulse import take_pulse
+from huemap_plugins.gallery.last_known import LastKnownUris
+from huemap_plugins.gallery.progress import ProgressEstimator
+from huemap_plugins.gallery.status import read_status
 from huemap_protocol import HuemapError, limits, replies, requests, uri_of
 
 _STATUSES = {"limit": 413, "not-found": 404, "unreachable": 503, "internal": 500, "storage": 500}
+_IDS = msgspec.json.Decoder(list[str])
 
 
 def create_app(identity: str) -> Starlette:
-    def pulse(_: Request) -> Response:
-        return _encoded(take_pulse(identity))
+    def status(_: Request) -> Response:
+        return _encoded(read_status(identity, estimator))
 
-    assets = Assets()
+    assets, estimator = Assets(), ProgressEstimator()
     routes = [
-        Route("/api/pulse", pulse),
+        # Tabs that were opened before an upgrade go on polling this address.
+        Route("/api/pulse", status),
+        Route("/api/last-known", _last_known, methods=["POST"]),
         Route("/api/ask", _ask, methods=["POST"]),
         Route("/api/upload", _upload, methods=["POST"]),
         Route("/api/add-pictures", _add_pictures, methods=["POST"]),
         Route("/api/open/{id}", _open, methods=["POST"]),
         Route("/api/reveal/{id}", _reveal, methods=["POST"]),
-        Route("/api/download", _download, methods=["GET", "POST"]),
-        Route("/static/{edition}/{name:path}", assets.file),
+        Route("/api/download", _download),
+        Route("/api/downloadable", _downloadable, methods=["POST"]),
+        Route("/static/{version}/{name:path}", assets.file),
         Route("/", assets.page),
         Route("/{view}", assets.page),
     ]
-    return Starlette(
-        routes=routes, exception_handlers={HuemapError: _failure, ClientDisconnect: _nobody}
+    app = Starlette(
+        routes=routes, exception_handlers={HuemapError: _failure, ClientDisconnect: _disconnected}
     )
+    app.state.last_known = LastKnownUris()
+    return app
 
 
 async def _ask(request: Request) -> Response:
-    question = relay.request_from(await _body(request, limits.REQUEST_MEGABYTES, "MB of JSON"))
-    reply = await run_in_threadpool(relay.ask, question)
+    question = relay.request_from(await _json_body(request))
+    # A tab in the background keeps its answers fresh, but must not undo `huemap stop`.
+    start = "x-background" not in request.headers
+    reply = await run_in_threadpool(relay.ask, question, start)
     if isinstance(question, requests.Render):
         return Response(reply.frames[0], media_type="application/octet-stream")
+    request.app.state.last_known.note(reply)
     return _encoded(reply)
+
+
+async def _last_known(request: Request) -> Response:
+    ids = relay.decode(await _json_body(request), _IDS)
+    return _encoded(request.app.state.last_known.of(ids))
 
 
 async def _upload(request: Request) -> Response:
@@ -67,20 +83,28 @@ def _reveal(request: Request) -> Response:
 
 
 def _download(request: Request) -> Response:
-    """A POST only finds out whether the GET would work."""
-    download = originals.download(request.query_params.getlist("id"))
-    return download if request.method == "GET" else _encoded(replies.Done())
+    return originals.download(request.query_params.getlist("id"))
+
+
+async def _downloadable(request: Request) -> Response:
+    """Answer with the ids that a download would hold, since a download can report nothing."""
+    ids = relay.decode(await _json_body(request), _IDS)
+    return _encoded(list(await run_in_threadpool(originals.readable_originals, ids)))
+
+
+async def _json_body(request: Request) -> bytes:
+    return await _body(request, limits.REQUEST_MEGABYTES, "MB of JSON")
 
 
 async def _body(request: Request, megabytes: int, unit: str) -> bytes:
-    """Refused by its stated length, before any of it is read."""
+    """Refuse a body by its stated length, before any of it is read."""
     if "transfer-encoding" in request.headers:
         raise HuemapError("bad-request", "the request must state its length")
     limits.check(int(request.headers.get("content-length", 0)) / limits.MEGABYTE, megabytes, unit)
     return await request.body()
 
 
-def _encoded(reply: msgspec.Struct) -> Response:
+def _encoded(reply: object) -> Response:
     """Previews become base64: a data URL costs a browser less than a blob does."""
     return Response(msgspec.json.encode(reply), media_type="application/json")
 
@@ -92,5 +116,5 @@ async def _failure(_: Request, error: Exception) -> Response:
     return Response(msgspec.json.encode(body), status, media_type="application/json")
 
 
-async def _nobody(_: Request, __: Exception) -> Response:
+async def _disconnected(_: Request, __: Exception) -> Response:
     return Response(status_code=400)

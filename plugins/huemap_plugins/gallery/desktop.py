@@ -15,7 +15,7 @@ _FAILURE_SECONDS = 1
 
 
 def pictures_folder() -> Path | None:
-    """A desktop says that it has none by naming the home folder."""
+    """A desktop says that it has no Pictures folder by naming the home folder."""
     folder = platformdirs.user_pictures_path()
     return folder if folder.is_dir() and folder != Path.home() else None
 

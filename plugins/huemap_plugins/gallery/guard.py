@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from huemap_plugins.gallery.launch import HOST, Record
+from huemap_plugins.gallery.launch import HOST, ServerRecord
 
 _HEADERS = {
     "content-security-policy": (
@@ -26,10 +26,10 @@ _OWN_SITES = ("same-origin", "none")
 _REFUSAL = "This is not the gallery's address. `huemap browse` opens it.\n"
 
 
-class Guard:
-    """Passes on the requests of the gallery's own pages, and notes when the last one ended."""
+class AccessGuard:
+    """This passes on the requests of the gallery's own pages, and notes when the last ended."""
 
-    def __init__(self, app: ASGIApp, record: Record) -> None:
+    def __init__(self, app: ASGIApp, record: ServerRecord) -> None:
         self._app = app
         self._host = f"{HOST}:{record.port}"
         self._prefix = f"/{record.secret}"

@@ -25,12 +25,12 @@ IDLE_SECONDS = 30 * 60.0
 HEARTBEAT_SECONDS = 60.0
 
 _EXIT_SECONDS = 10
-_GLANCE_SECONDS = 0.005
+_POLL_SECONDS = 0.005
 _SERVER_COMMAND = (sys.executable, "-P", "-m", "huemap_plugins.gallery")
 
 
-class Record(msgspec.Struct):
-    """What outlasts a quick restart, so that open tabs do."""
+class ServerRecord(msgspec.Struct):
+    """This is the running server's address and identity, which a quick restart keeps."""
 
     port: int = 0
     secret: str = msgspec.field(default_factory=lambda: secrets.token_hex(16))
@@ -46,7 +46,7 @@ class Record(msgspec.Struct):
 
 
 def record_file(places: Places) -> Path:
-    """Its time of change is when a command last asked for the gallery."""
+    """The file's time of change is when a command last asked for the gallery."""
     return places.state / "gallery.json"
 
 
@@ -54,42 +54,42 @@ def lock_file(places: Places) -> Path:
     return places.state / "gallery.lock"
 
 
-def read_record(places: Places) -> Record:
+def read_record(places: Places) -> ServerRecord:
     try:
-        return msgspec.json.decode(record_file(places).read_bytes(), type=Record)
+        return msgspec.json.decode(record_file(places).read_bytes(), type=ServerRecord)
     except (FileNotFoundError, msgspec.DecodeError):
-        return Record()
+        return ServerRecord()
 
 
 @contextmanager
-def turn(places: Places) -> Iterator[None]:
-    """Held by whoever starts the gallery or ends it, one at a time."""
+def startup_lock(places: Places) -> Iterator[None]:
+    """Let only one process at a time start the gallery or end it."""
     with record_file(places).open("ab") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
 
-def running_gallery(places: Places) -> Record:
+def running_gallery(places: Places) -> ServerRecord:
     make_private(places.state)
-    with turn(places), lock_file(places).open("ab") as lock:
+    with startup_lock(places), lock_file(places).open("ab") as lock:
         record = read_record(places)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            if not _outdated(record):
+            if not _is_outdated(record):
                 record_file(places).touch()
                 return record
             kill(record.pid)
             fcntl.flock(lock, fcntl.LOCK_EX)
         if time.time() - lock_file(places).stat().st_mtime > 2 * HEARTBEAT_SECONDS:
             # Another user may have had the port meanwhile, and left a page in a restored tab.
-            record = Record()
+            record = ServerRecord()
         lock_file(places).touch()
         return _start(places, record, lock)
 
 
 def kill(pid: int) -> None:
-    """Return once its last thread has ended: its lock can be free a moment before its port."""
+    """Wait for the server's last thread, since its lock can be free a moment before its port."""
     import psutil
 
     with suppress(psutil.NoSuchProcess):
@@ -98,7 +98,7 @@ def kill(pid: int) -> None:
         while time.monotonic() < deadline:
             if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
                 return
-            time.sleep(_GLANCE_SECONDS)
+            time.sleep(_POLL_SECONDS)
 
 
 def display() -> str:
@@ -109,18 +109,18 @@ def _installed() -> int:
     return Path(__file__).stat().st_mtime_ns
 
 
-def _outdated(record: Record) -> bool:
-    """It runs the code from before an upgrade, or would open photos on another screen."""
+def _is_outdated(record: ServerRecord) -> bool:
+    """Return whether the server predates an upgrade, or would open photos on another screen."""
     moved = display() not in ("", record.display)
     return record.pid > 0 and (record.installed != _installed() or moved)
 
 
-def _start(places: Places, record: Record, lock: IO[bytes]) -> Record:
+def _start(places: Places, record: ServerRecord, lock: IO[bytes]) -> ServerRecord:
     try:
         listener = socket.create_server((HOST, record.port))
     except OSError:
         # Whoever has the port may have heard the secret from an old tab.
-        record, listener = Record(), socket.create_server((HOST, 0))
+        record, listener = ServerRecord(), socket.create_server((HOST, 0))
     with listener:
         command = [*_SERVER_COMMAND, str(listener.fileno()), str(IDLE_SECONDS)]
         descriptors = listener.fileno(), lock.fileno()

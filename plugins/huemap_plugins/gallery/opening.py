@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode
 
+import msgspec
+
 from huemap_plugins.gallery import launch
 from huemap_protocol import Client, HuemapError, Places, Scope, requests, scope_of, uri_of
 from huemap_protocol.process import detach
@@ -32,7 +34,7 @@ def open_similar(
     scope: Scope = _EVERYTHING,
 ) -> str:
     like, avoid = ([_id_of(client, file) for file in side] for side in (files, unlike))
-    _try(client, requests.Similar(like, avoid, by, limit=1, scope=scope, strict=strict))
+    _check(client, requests.Similar(like, avoid, by, limit=1, scope=scope, strict=strict))
     options = {"by": by, "strict": int(strict), "varied": int(varied), "min": min_score}
     return _show("similar", scope, like=like, unlike=avoid, **options)
 
@@ -45,7 +47,7 @@ def open_search(
     min_score: float = 0.0,
     scope: Scope = _EVERYTHING,
 ) -> str:
-    _try(client, requests.Search(text, limit=1, scope=scope))
+    _check(client, requests.Search(text, limit=1, scope=scope))
     return _show("search", scope, q=text, varied=int(varied), min=min_score)
 
 
@@ -62,18 +64,18 @@ def open_map(
     if within is not None:
         scope = scope_of(within, scope.after, scope.before)
     photo = None if at is None else _id_of(client, at)
-    _try(client, requests.MapNodes(by, level, requests.Window(0, 0, 1, 1), scope))
+    _check(client, requests.MapNodes(by, level, requests.Window(0, 0, 1, 1), scope))
     return _show("map", scope, by=by, at=photo, level=level, borders=int(u_matrix))
 
 
 def open_copies(client: Client, file: AnyPath, *, scope: Scope = _EVERYTHING) -> str:
     photo = _id_of(client, file)
-    _try(client, requests.Copies(photo, 1, scope))
+    _check(client, requests.Copies(photo, 1, scope))
     return _show("copies", scope, of=photo)
 
 
 def open_duplicates(client: Client, *, scope: Scope = _EVERYTHING) -> str:
-    _try(client, requests.Duplicates(1, 0, scope))
+    _check(client, requests.Duplicates(1, 0, scope))
     return _show("duplicates", scope)
 
 
@@ -85,7 +87,7 @@ def _id_of(client: Client, file: AnyPath) -> str:
     return client.ask(requests.Describe(uri_of(file), keep=True)).id
 
 
-def _try(client: Client, request: requests.Request[Any]) -> None:
+def _check(client: Client, request: requests.Request[Any]) -> None:
     try:
         client.ask(request)
     except HuemapError as error:
@@ -95,7 +97,9 @@ def _try(client: Client, request: requests.Request[Any]) -> None:
 
 
 def _show(view: str, scope: Scope, **fields: object) -> str:
-    fields |= {"in": scope.within, "after": scope.after, "before": scope.before}
+    # The page's address names each filter as the scope does, except for the folder.
+    fields |= msgspec.to_builtins(scope)
+    fields["in"] = fields.pop("within", None)
     query = urlencode({name: value for name, value in fields.items() if value}, doseq=True)
     address = f"{launch.running_gallery(Places.of_user()).address}{view}?{query}"
     if has_browser():

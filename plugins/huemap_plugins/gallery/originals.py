@@ -20,17 +20,24 @@ def original_of(reference: str) -> Path:
     if details.uri is None:
         raise HuemapError("not-found", "that picture is not in the library")
     path = Path(path_of(details.uri))
-    if details.offline or not os.path.isfile(path) or not os.access(path, os.R_OK):
+    if details.offline or not _is_readable(path):
         raise HuemapError("not-found", f"cannot read {_name_of(path)}: it is offline or gone")
     return path
 
 
-def download(references: list[str]) -> Response:
-    """One photo as itself, and several as a ZIP."""
-    if not references:
-        raise HuemapError("bad-request", "no photo was named")
+def readable_originals(references: list[str]) -> dict[str, Path]:
+    """Return the file of each photo that can be read now, by the photo's id."""
     limits.check(len(references), MOST_DOWNLOADS, "photos in a download")
-    paths = [original_of(reference) for reference in dict.fromkeys(references)]
+    photos = relay.ask(requests.Photos([relay.checked_id(each) for each in references])).photos
+    paths = {photo.id: Path(photo.path) for photo in photos if photo and not photo.offline}
+    return {reference: path for reference, path in paths.items() if _is_readable(path)}
+
+
+def download(references: list[str]) -> Response:
+    """Send one photo as itself, and several as a ZIP."""
+    paths = list(readable_originals(references).values())
+    if not paths:
+        raise HuemapError("not-found", "none of those photos can be read")
     if len(paths) == 1:
         name = _name_of(paths[0])
         return FileResponse(paths[0], filename=name, media_type="application/octet-stream")
@@ -38,8 +45,8 @@ def download(references: list[str]) -> Response:
     return StreamingResponse(_zipped(paths), headers=headers, media_type="application/zip")
 
 
-class _Outlet(io.RawIOBase):
-    """Takes what `zipfile` writes, so that no archive is ever held whole."""
+class _ChunkBuffer(io.RawIOBase):
+    """This holds what `zipfile` writes until it is sent, so that no archive is held whole."""
 
     def __init__(self) -> None:
         self._pieces: list[bytes] = []
@@ -54,19 +61,19 @@ class _Outlet(io.RawIOBase):
 
 
 def _zipped(paths: list[Path]) -> Iterator[bytes]:
-    outlet = _Outlet()
-    with zipfile.ZipFile(outlet, "w") as archive:
+    buffer = _ChunkBuffer()
+    with zipfile.ZipFile(buffer, "w") as archive:
         for path, name in zip(paths, _distinct_names(paths), strict=True):
             entry = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
             with path.open("rb") as source, archive.open(entry, "w") as target:
                 while piece := source.read(limits.MEGABYTE):
                     target.write(piece)
-                    yield outlet.drain()
-    yield outlet.drain()
+                    yield buffer.drain()
+    yield buffer.drain()
 
 
 def _distinct_names(paths: list[Path]) -> Iterator[str]:
-    """Cameras reuse names, and so do their folders' photos."""
+    """Number the names that repeat, as those from different cameras and folders do."""
     taken = set()
     for path in paths:
         plain = Path(_name_of(path))
@@ -74,6 +81,10 @@ def _distinct_names(paths: list[Path]) -> Iterator[str]:
         name = next(n for n in itertools.chain([plain.name], numbered) if n.lower() not in taken)
         taken.add(name.lower())
         yield name
+
+
+def _is_readable(path: Path) -> bool:
+    return os.path.isfile(path) and os.access(path, os.R_OK)
 
 
 def _name_of(path: Path) -> str:

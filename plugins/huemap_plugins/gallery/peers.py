@@ -19,7 +19,7 @@ Endpoint = tuple[str, int]
 
 
 class OwnUserProtocol(H11Protocol):
-    """HTTP for connections from this process's user. Nothing that another sends is parsed."""
+    """This speaks HTTP to the process's own user, and parses nothing that another user sends."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -30,7 +30,7 @@ class OwnUserProtocol(H11Protocol):
 
 
 def user_at(peer: Endpoint, own: Endpoint) -> int | None:
-    """Who owns the socket at the other end of a loopback connection."""
+    """Return the user who owns the socket at the other end of a loopback connection."""
     for table, prefix in _TABLES.items():
         wanted = f" {_as_listed(peer, prefix)} {_as_listed(own, prefix)} {_ESTABLISHED} "
         with suppress(FileNotFoundError), Path(table).open() as lines:

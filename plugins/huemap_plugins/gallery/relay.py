@@ -4,18 +4,22 @@ import functools
 import operator
 import re
 import threading
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from huemap_protocol import Client, HuemapError, requests
 from huemap_protocol.requests import Reply, Request
 
+Message = TypeVar("Message")
+
 # What a page may ask, and the fields of each that refer to photos.
 _PERMITTED: dict[type[Request[Any]], tuple[str, ...]] = {
     requests.Similar: ("like", "unlike"),
     requests.Search: (),
     requests.Describe: ("photo",),
+    requests.Photos: ("ids",),
+    requests.Folders: (),
     requests.Previews: ("ids",),
     requests.Render: ("id",),
     requests.MapNodes: (),
@@ -24,6 +28,11 @@ _PERMITTED: dict[type[Request[Any]], tuple[str, ...]] = {
     requests.Copies: ("photo",),
     requests.Duplicates: (),
     requests.Dismiss: ("original", "copy"),
+    requests.DismissGroup: ("photos",),
+    requests.Dismissals: (),
+    requests.Tag: ("keywords",),
+    requests.Untag: ("keywords",),
+    requests.ListKeywords: ("photos",),
     requests.Skipped: (),
     requests.Pause: (),
     requests.Resume: (),
@@ -32,21 +41,26 @@ _PERMITTED: dict[type[Request[Any]], tuple[str, ...]] = {
 _DECODER = msgspec.json.Decoder(functools.reduce(operator.or_, _PERMITTED))
 _ID = re.compile(r"[0-9a-z-]{1,64}")
 
-_of_thread = threading.local()
+_thread_state = threading.local()
 
 
-def ask(request: Request[Reply]) -> Reply:
-    if not hasattr(_of_thread, "client"):
-        _of_thread.client = _ThreadClient()
-    client: Client = _of_thread.client
+def ask(request: Request[Reply], start: bool = True) -> Reply:
+    """Send the request, after starting the daemon if it is not running and `start` is set."""
+    if not hasattr(_thread_state, "clients"):
+        _thread_state.clients = {each: _ThreadClient(start=each) for each in (True, False)}
+    client: Client = _thread_state.clients[start]
     return client.ask(request)
 
 
-def request_from(body: bytes) -> Request[Any]:
+def decode(body: bytes, decoder: msgspec.json.Decoder[Message]) -> Message:
     try:
-        request: Request[Any] = _DECODER.decode(body)
+        return decoder.decode(body)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise HuemapError("bad-request", f"malformed request: {error}") from error
+
+
+def request_from(body: bytes) -> Request[Any]:
+    request: Request[Any] = decode(body, _DECODER)
     for field in _PERMITTED[type(request)]:
         value = getattr(request, field)
         for reference in [value] if isinstance(value, str) else value:
@@ -55,14 +69,14 @@ def request_from(body: bytes) -> Request[Any]:
 
 
 def checked_id(reference: str) -> str:
-    """The daemon would also take a file's URI, and read any file."""
+    """Refuse anything but an id: the daemon would also take a URI, and read any file."""
     if not _ID.fullmatch(reference):
         raise HuemapError("bad-request", "that is not a photo's id")
     return reference
 
 
 class _ThreadClient(Client):
-    """The server's threads come and go."""
+    """This client closes with its thread, since the server's threads come and go."""
 
     def __del__(self) -> None:
         self.close()

@@ -1,8 +1,9 @@
 """One library, gallery and browser for the tests that only look; `gallery` for the others."""
 
+import functools
 import http.client
 import os
-import shutil
+import re
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from gallery_pages import launch_browser
 from harness import (
     AWKWARD_NAMES,
     BLUE,
@@ -24,7 +26,10 @@ from harness import (
 )
 from huemap_plugins.gallery import launch
 
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+BROKEN_POLICY = re.compile("Security.Policy")
+# Playwright adds the style "body {}" for a screenshot, and Firefox reports it by this hash.
+SCREENSHOT_STYLE = "YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA="
+OWN_ADDRESS = re.compile(r"(blob:)?http://127\.0\.0\.1:|data:")
 PAGE_PATIENCE_MS = 30_000
 SHAPES = [(320, 240), (240, 320), (400, 200)]
 COLOURS = {"teal": TEAL, "orange": ORANGE, "blue": BLUE}
@@ -130,28 +135,43 @@ def gallery(home):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if (chromium := shutil.which("chromium")) is None:
-        pytest.skip("chromium is not on PATH")
+def playwright():
     expect.set_options(timeout=PAGE_PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browsers(playwright):
+    """Starts each browser when a test first asks for it."""
+    return functools.cache(functools.partial(launch_browser, playwright))
 
 
 @pytest.fixture
-def page(browser):
-    """It must throw nothing, break no content policy and reach no other server."""
+def browser_name():
+    """The mark `in_both_browsers` replaces this."""
+    return "chromium"
+
+
+@pytest.fixture
+def page(browsers, browser_name):
+    """No tab may throw, break the content policy or reach another server."""
     faults = []
-    with browser.new_context(
-        viewport={"width": 1280, "height": 800},
-        locale="en-GB",
-        permissions=["clipboard-read", "clipboard-write"],
+
+    def watch(page):
+        page.on("pageerror", lambda error: faults.append(f"{error} {error.stack}"))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on(
+            "console", lambda line: BROKEN_POLICY.search(line.text) and faults.append(line.text)
+        )
+        page.on("request", lambda sent: OWN_ADDRESS.match(sent.url) or faults.append(sent.url))
+
+    # Firefox has no such permissions, and lets a page write to the clipboard after a click.
+    clipboard = ["clipboard-read", "clipboard-write"] if browser_name == "chromium" else None
+    with browsers(browser_name).new_context(
+        viewport={"width": 1280, "height": 800}, locale="en-GB", permissions=clipboard
     ) as context:
-        page = context.new_page()
-        page.set_default_timeout(PAGE_PATIENCE_MS)
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
-        yield page
-    assert not faults
+        context.set_default_timeout(PAGE_PATIENCE_MS)
+        context.on("page", watch)
+        yield context.new_page()
+    assert not [fault for fault in faults if SCREENSHOT_STYLE not in fault]

@@ -16,7 +16,6 @@ NOBODY = 65534
 
 
 def test_its_own_pages_are_served_under_strict_headers(library):
-    plain = library.request("map")
     reply = library.request("map", Origin=f"http://127.0.0.1:{library.record.port}")
     plain = library.request("map")
     assert plain.status == 200
@@ -97,6 +96,11 @@ def test_no_request_can_name_a_file_or_change_the_library(library, tmp_path):
         {"type": "map_at", "photo": uri},
         {"type": "copies", "photo": uri},
         {"type": "dismiss", "original": known, "copy": uri},
+        {"type": "dismiss_group", "photos": [known, uri]},
+        {"type": "photos", "ids": [uri]},
+        {"type": "tag", "keywords": {uri: ["word"]}},
+        {"type": "untag", "keywords": {uri: ["word"]}},
+        {"type": "list_keywords", "photos": [uri]},
         {"type": "add", "folders": [uri_of(tmp_path)]},
         {"type": "remove", "folders": [uri_of(library.home.photos)]},
         {"type": "stop"},

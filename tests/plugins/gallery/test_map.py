@@ -2,32 +2,38 @@
 
 import io
 import re
+import shutil
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from gallery_pages import expect_names, press, tiles
+from gallery_pages import (
+    click_node,
+    expect_count,
+    expect_names,
+    field,
+    in_both_browsers,
+    paint,
+    press,
+    settle,
+    tile,
+    tiles,
+)
 from harness import BLUE, ORANGE, TEAL, eventually
 from huemap_protocol import Client, requests
 
 
-def settle(page):
-    expect(page.locator(".blocks[aria-busy=false] .photos").first).to_be_attached()
-
-
-def field(page, name):
-    return parse_qs(urlsplit(page.evaluate("location.href")).query).get(name, [""])[0]
-
-
 def share_of(page, colour):
     """How much of the map on the screen has about this colour."""
-    shot = Image.open(io.BytesIO(page.locator(".surface").screenshot())).convert("RGB")
+    shot = Image.open(io.BytesIO(page.locator(".surface").screenshot(caret="initial"))).convert(
+        "RGB"
+    )
     return (np.abs(np.asarray(shot, int) - colour).max(axis=2) < 25).mean()
 
 
+@in_both_browsers
 def test_it_shows_the_library_under_a_u_matrix_or_one_folder(library, page):
     page.goto(library.home.run("browse").stdout)
     settle(page)
@@ -40,6 +46,7 @@ def test_it_shows_the_library_under_a_u_matrix_or_one_folder(library, page):
     assert share_of(page, ORANGE) > 0.05 > share_of(page, TEAL)
 
 
+@in_both_browsers
 def test_a_click_lists_the_node_under_it(library, page):
     with Client() as client:
         whole = client.ask(requests.MapNodes(level=3))
@@ -47,15 +54,21 @@ def test_a_click_lists_the_node_under_it(library, page):
         photos = client.ask(requests.NodePhotos(3, node.row, node.column, limit=5))
     page.goto(library.address("map"))
     settle(page)
-    box = page.locator(".backdrop").bounding_box()
-    across, down = (node.column + 0.5) / 8, (node.row + 0.5) / 8
-    page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    click_node(page, node, click_count=2)
     expect_names(page, [Path(match.path).name for match in photos])
-    expect(page.locator(".node h1")).to_have_text(f"{node.count} photos")
+    expect_count(page, f"{node.count} photos")
     page.go_back()
     expect(page.locator(".node")).to_be_hidden()
 
+    page.go_forward()
+    for focused in (page.locator(".surface"), tiles(page).first, page.get_by_role("switch")):
+        expect(page.locator(".node")).to_be_visible()
+        focused.press("Escape")
+        expect(page.locator(".node")).to_be_hidden()
+        page.go_back()
 
+
+@in_both_browsers
 def test_it_zooms_level_by_level_pans_and_keeps_its_place(library, page):
     page.set_viewport_size({"width": 420, "height": 460})
     page.goto(library.address("map"))
@@ -86,6 +99,7 @@ def test_it_zooms_level_by_level_pans_and_keeps_its_place(library, page):
     expect(page.locator(".node")).to_be_visible()
 
 
+@in_both_browsers
 def test_a_photo_is_shown_on_the_map(library, page):
     page.goto(library.address("search", "red"))
     name = tiles(page).first.get_attribute("aria-label")
@@ -99,3 +113,29 @@ def test_a_photo_is_shown_on_the_map(library, page):
         path = client.search("red")[0].path
     page.goto(library.address("map", "--at", path))
     eventually(lambda: field(page, "node") == node, 30)
+
+
+def test_a_twin_and_a_photo_outside_the_filter_are_pointed_at(gallery, client, page):
+    photos = gallery.home.photos
+    first, *_ = paint(photos / "teal", TEAL, range(6))
+    (outside,) = paint(photos / "orange", ORANGE, [9])
+    twin = shutil.copy(first, first.with_stem("twin"))
+    client.index(photos)
+    for photo in (first, twin):
+        page.goto(gallery.address("map", "--at", photo, "--in", photos / "teal"))
+        expect(page.locator(".pointed a")).to_have_attribute("aria-label", photo.name)
+        expect(page.locator(".pointed a")).to_be_focused()
+        assert field(page, "in")
+
+    page.goto(gallery.address("map", "--at", outside, "--in", photos / "teal"))
+    expect(page.locator("#toast")).to_have_text("Cleared the filters, which would hide “9.jpg”.")
+    expect(tile(page, "9.jpg")).to_have_class(re.compile("pointed"))
+    expect(page.locator(".marker")).to_be_in_viewport()
+
+
+def test_a_photo_deep_in_its_node_is_pointed_at(library, page):
+    with Client() as client:
+        node = max(client.ask(requests.MapNodes(level=1)).nodes, key=lambda each: each.count)
+        last = client.ask(requests.NodePhotos(1, node.row, node.column, limit=1000))[-1]
+    page.goto(library.address("map", "--at", last.path, "--level", "1"))
+    expect(page.locator(f".pointed[data-id='{last.id}']")).to_be_in_viewport()

@@ -70,9 +70,9 @@ def test_a_taken_port_costs_the_old_secret(gallery):
     old = gallery.record
     gallery.end()
     with socket.create_server((launch.HOST, old.port)):
-        pulse = json.loads(gallery.request("api/pulse").body)
+        status = json.loads(gallery.request("api/pulse").body)
     assert gallery.record.port != old.port
-    assert pulse["identity"] != old.identity
+    assert status["identity"] != old.identity
     assert gallery.request(f"/{old.secret}/map").status == 403
 
 
@@ -97,7 +97,7 @@ def test_a_command_from_another_screen_replaces_the_gallery(gallery, monkeypatch
 
 def test_an_open_tab_keeps_it_running_and_then_it_exits(gallery, page, monkeypatch):
     monkeypatch.setattr(launch, "IDLE_SECONDS", 3.0)
-    # With no daemon, pulses come quickly; without the focus, they start none.
+    # With no daemon, polls come quickly; without the focus, they start none.
     page.add_init_script("document.hasFocus = () => false")
     page.goto(f"{gallery.start()}library")
     for _ in range(7):

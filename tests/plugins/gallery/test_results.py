@@ -9,16 +9,18 @@ import pillow_heif
 import pytest
 from playwright.sync_api import expect
 
-from gallery_pages import expect_first, expect_names, names, press, tiles
+from gallery_pages import (
+    expect_first,
+    expect_names,
+    in_both_browsers,
+    names,
+    press,
+    tiles,
+    transfer,
+)
 from harness import AWKWARD_NAMES, ORANGE, eventually, save, scene
 from huemap_protocol import Client, uri_of
 
-TRANSFER = """([kind, bytes]) => {
-    const data = new DataTransfer();
-    data.items.add(new File([new Uint8Array(bytes)], "a.png"));
-    const options = { dataTransfer: data, clipboardData: data, bubbles: true };
-    document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
-}"""
 CLIPBOARD_PICTURE = """async () => {
     const [item] = await navigator.clipboard.read();
     const { width, height } = await createImageBitmap(await item.getType("image/png"));
@@ -36,6 +38,7 @@ def similar(like, **options):
         return [Path(match.path).name for match in client.similar(like, **options)]
 
 
+@in_both_browsers
 def test_the_grid_is_the_ranking_in_justified_rows_and_loads_to_its_end(library, example, page):
     ranking = similar(example, limit=1000)
     page.goto(library.address("similar", example))
@@ -57,6 +60,7 @@ def test_the_grid_is_the_ranking_in_justified_rows_and_loads_to_its_end(library,
     eventually(lambda: ranking[-20] in names(page))
 
 
+@in_both_browsers
 def test_the_switch_and_feedback_change_the_query_and_back_undoes_them(library, example, page):
     page.goto(library.address("similar", example))
     page.get_by_role("radio", name="Colour").check()
@@ -84,16 +88,18 @@ def test_objects_are_outlined_and_results_can_be_varied(library, example, page):
     eventually(lambda: overlay.evaluate("c => Math.abs(c.width / c.height - 4 / 3) < 0.01"))
 
 
+@in_both_browsers
 def test_filters_apply_and_survive_a_reload(library, example, page):
     page.goto(library.address("similar", example, "--after", "2021", "--before", "2022"))
     expect_first(page, "^orange")
     expect(page.get_by_label("From", exact=True)).to_have_value("2021-01-01")
-    page.get_by_label("Before").fill("2023-01-01")
+    page.get_by_label("Before", exact=True).fill("2023-01-01")
     page.get_by_label("From", exact=True).fill("2022-01-01")
     expect_first(page, "^blue")
     press(page, "Clear filters")
     expect_first(page, "^teal")
-    page.get_by_label("Folder").select_option(uri_of(library.home.photos / "blue"))
+    page.locator(".folder-filter summary").click()
+    press(page, "blue 80")
     page.reload()
     expect_first(page, "^blue")
 
@@ -116,7 +122,7 @@ def test_awkward_names_stay_text_and_reach_the_desktop_intact(library, page):
         press(page, "Show in folder")
     *opened, revealed, _ = library.opened.read_bytes().split(b"\0")
     assert (sorted(opened), revealed) == (paths, os.fsencode(folder))
-    expect(page.locator("main b:visible, dialog b, i, img[src=x]")).to_have_count(0)
+    expect(page.locator("main b:visible, dialog b, footer b, i, img[src=x]")).to_have_count(0)
 
     page.keyboard.press("Escape")
     expect(tiles(page).last).to_be_focused()
@@ -134,6 +140,7 @@ def test_awkward_names_stay_text_and_reach_the_desktop_intact(library, page):
     assert contents == {(folder / name).read_bytes() for name in AWKWARD_NAMES}
 
 
+@in_both_browsers
 def test_the_keyboard_moves_selects_and_opens(library, example, page):
     page.goto(library.address("similar", example))
     tiles(page).first.focus()
@@ -152,6 +159,7 @@ def test_the_keyboard_moves_selects_and_opens(library, example, page):
     expect_first(page, "^orange")
 
 
+@in_both_browsers
 def test_the_large_view_tells_of_a_photo_and_leads_on(library, page):
     page.goto(library.address("search", "blue"))
     tiles(page).first.click()
@@ -167,13 +175,14 @@ def test_the_large_view_tells_of_a_photo_and_leads_on(library, page):
 
 
 @pytest.mark.parametrize("kind", ["drop", "paste"])
+@in_both_browsers
 def test_a_picture_from_outside_is_a_query(library, page, tmp_path, kind):
     picture = Path(save(scene(77, ORANGE), tmp_path / "outside.png"))
     page.goto(f"{library.start()}similar")
     expect(page.get_by_role("button", name="Choose a picture")).to_be_visible()
-    page.evaluate(TRANSFER, [kind, list(b"not a picture")])
-    expect(page.locator("#toast")).to_contain_text("Cannot read the picture")
-    page.evaluate(TRANSFER, [kind, list(picture.read_bytes())])
+    transfer(page, kind, {"a.png": b"not a picture"})
+    expect(page.locator("#toast")).to_contain_text("“a.png”: cannot read the picture")
+    transfer(page, kind, {"a.png": picture.read_bytes()})
     expect_names(page, similar(picture, limit=10))
     expect(page.locator(".example .loaded")).to_have_count(1)
 
@@ -183,7 +192,20 @@ def test_a_heic_is_shown_large_and_copied_at_full_size(gallery, client, page):
     client.index(gallery.home.photos)
     page.goto(gallery.address("search", "orange"))
     tiles(page).first.click()
-    eventually(lambda: page.locator(".stage img").evaluate("image => image.naturalWidth") > 900)
+    eventually(
+        lambda: page.locator(".stage .preview").evaluate("image => image.naturalWidth") > 900
+    )
     press(page, "Copy picture")
     expect(page.locator("#toast")).to_have_text("Copied the picture.")
     assert page.evaluate(CLIPBOARD_PICTURE) == [1500, 1000]
+
+
+def test_a_bad_file_among_dropped_ones_is_named_and_the_others_are_used(library, page, tmp_path):
+    good = [Path(save(scene(seed, ORANGE), tmp_path / f"{seed}.png")) for seed in (77, 78)]
+    files = {"77.png": good[0].read_bytes(), "notes.txt": b"words", "empty.jpg": b""}
+    page.goto(f"{library.start()}map")
+    expect(page.locator(".surface")).to_be_visible()
+    transfer(page, "drop", files | {"78.png": good[1].read_bytes()})
+    expect(page.locator("#toast")).to_contain_text(re.compile("“notes.txt”.*“empty.jpg”", re.S))
+    expect_names(page, similar(good, limit=10))
+    expect(page.locator(".example")).to_have_count(2)

@@ -1,48 +1,66 @@
 // Requests to the gallery's server, which passes the protocol's messages on to the daemon.
 
-const GONE = "the gallery is not running";
+// The protocol's limit on the matches of a request, and on the photos of a look-up.
+export const MOST_RESULTS = 10_000;
 
+/** This is an error from the server or the daemon, with the protocol's code for it. */
 export class Failure extends Error {
-  constructor({ code, message }) {
+  constructor({ message, ...fields }) {
     super(message);
-    this.code = code;
+    Object.assign(this, fields);
   }
 }
 
-let identity;
-let trusted = true;
+/** Returns whether the same request may work once the gallery or the daemon is back. */
+export const isOutage = (error) => ["unreachable", "restarting"].includes(error?.code);
 
-/** While the gallery is down, another user may take its port: only this asks who is there. */
-export async function takePulse() {
+let identity;
+let isTrusted = true;
+let outages = 0;
+
+export const outageCount = () => outages;
+
+/** While the gallery is down, another user may take its port. Only this asks who is there. */
+export async function fetchStatus() {
   try {
-    const pulse = await (await fetch("api/pulse")).json();
-    identity ??= pulse.identity;
-    trusted = pulse.identity === identity;
-    return trusted ? pulse : null;
+    const reply = await (await fetch("api/pulse")).json();
+    identity ??= reply.identity;
+    isTrusted = reply.identity === identity;
+    return isTrusted ? reply : null;
   } catch {
-    trusted = false;
+    isTrusted = false;
     return null;
   }
 }
 
 export async function post(path, body, signal) {
-  const sent = trusted && fetch(`api/${path}`, { method: "POST", body, signal });
-  const response = await Promise.resolve(sent).catch(() => signal?.throwIfAborted());
+  // The server starts no daemon for a tab in the background.
+  const headers = document.hasFocus() ? {} : { "x-background": "1" };
+  const sent = isTrusted ? fetch(`api/${path}`, { method: "POST", headers, body, signal }) : null;
+  const response = await sent?.catch(() => signal?.throwIfAborted());
   if (response?.ok) return response;
-  const unexplained = { code: "unreachable", message: response ? "the gallery failed" : GONE };
-  throw new Failure((await response?.json?.().catch(() => null)) ?? unexplained);
+  const message = response ? "the gallery failed" : "the gallery is not running";
+  const explained = await response?.json().catch(() => null);
+  const failure = new Failure(explained ?? { code: "unreachable", message });
+  if (isOutage(failure)) outages++;
+  throw failure;
 }
 
-export async function ask(request, signal) {
-  return (await post("ask", JSON.stringify(request), signal)).json();
+/** Returns the address of the photo's own file, unless the server may be another's. */
+export const originalAddress = (id) => isTrusted && `api/download?id=${id}`;
+
+export async function postJson(path, message, signal) {
+  return (await post(path, JSON.stringify(message), signal)).json();
 }
 
-/** Each photo's preview in base64; empty where there is none. */
+export const ask = (request, signal) => postJson("ask", request, signal);
+
+/** Returns each photo's preview in base64, or an empty string where there is none. */
 export async function askPreviews(ids, signal) {
   return ids.length ? (await ask({ type: "previews", ids }, signal)).frames : [];
 }
 
-/** The photo as a blob, at full size unless `long_side` is given. */
+/** Returns the photo as a blob, at full size unless `long_side` is given. */
 export async function render(id, long_side, signal) {
   return (await post("ask", JSON.stringify({ type: "render", id, long_side }), signal)).blob();
 }

@@ -14,8 +14,11 @@ const ICONS = {
   open: "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
   folder: "M3 6h6l2 2.5h10V19H3z",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  tag: "M4 4h8l8 8-8 8-8-8zM8.5 8.5h.01",
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
 };
+
+const drawnFacts = new WeakMap();
 
 /** Attributes that start with "on" are listeners; false and nullish things are left out. */
 export function el(name, attributes = {}, ...children) {
@@ -32,7 +35,7 @@ export function el(name, attributes = {}, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat().filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
@@ -61,7 +64,7 @@ export function iconButton(label, onclick, iconName, attributes = {}) {
   return el("button.round", { onclick, ...named, ...attributes }, icon(iconName));
 }
 
-/** A row of radio buttons, from {value: label}; `show` marks one, and can hide others. */
+/** Returns a row of radio buttons, from {value: label}; `show` marks one, and can hide others. */
 export function choice(label, options, onchoose) {
   const inputs = Object.keys(options).map((value) =>
     el("input", { type: "radio", name: label, value, onchange: () => onchoose(value) }),
@@ -76,6 +79,17 @@ export function choice(label, options, onchoose) {
       }
     },
   };
+}
+
+/** Fills the element only if the facts differ from last time, so that it keeps the focus. */
+export function fillIfChanged(element, facts, draw) {
+  const key = JSON.stringify(facts);
+  if (drawnFacts.get(element) === key) return;
+  drawnFacts.set(element, key);
+  const controls = () => [...element.querySelectorAll("a, button, input")];
+  const focused = controls().indexOf(document.activeElement);
+  fill(element, draw());
+  if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus({ preventScroll: true });
 }
 
 export const section = (title, ...children) => el("section", {}, el("h2", {}, title), ...children);

@@ -1,103 +1,65 @@
-// The frame around the views, and the choice of the one that the address names.
+// The start of the page, and the choice of the view that the address names.
 
-import { go, link, onAddress, parameters, viewName } from "./address.js";
-import { el, fill, icon, iconButton } from "./dom.js";
-import { choosePicture } from "./intake.js";
-import { beat, onPulse, pulse } from "./pulse.js";
-import { updateViewer } from "./viewer.js";
-import { counted } from "./words.js";
+import { onAddress, parameters, viewName } from "./address.js";
+import { fill } from "./dom.js";
+import "./dragging.js";
+import { mountHeader, updateHeader } from "./header.js";
+import { selection as selected } from "./selection/selection.js";
+import { updateTray } from "./selection/tray.js";
+import { latest, onStatus, pollStatus } from "./status.js";
+import { updateViewer } from "./viewer/viewer.js";
+// Every view is loaded now. One fetched later could come from whoever had the port by then.
+import * as copies from "./views/copies.js";
+import * as dismissed from "./views/dismissed.js";
+import * as duplicates from "./views/duplicates.js";
+import * as library from "./views/library.js";
+import * as map from "./views/map.js";
+import * as search from "./views/search.js";
+import * as selection from "./views/selection.js";
+import * as similar from "./views/similar.js";
 
-// Each is views/NAME.js, whose `mount(main, signal)` returns what to call with every new address.
+// A view's `mount(main, signal)` returns the function to call with each address's parameters.
+// A view without a tab may be `under` another's.
 const VIEWS = {
-  map: "Map",
-  search: "Colour",
-  similar: "Similar",
-  copies: "Copies",
-  duplicates: "Duplicates",
-  library: "Library",
+  map: { ...map, title: "Map", hasTab: true },
+  search: { ...search, title: "Colour", hasTab: true },
+  similar: { ...similar, title: "Similar", hasTab: true },
+  duplicates: { ...duplicates, title: "Duplicates", hasTab: true },
+  library: { ...library, title: "Library", hasTab: true },
+  copies: { ...copies, title: "Copies" },
+  dismissed: { ...dismissed, title: "Not copies", under: "duplicates" },
+  selection: { ...selection, title: "Selection" },
 };
-// Reached from a photo.
-const WITHOUT_TAB = ["copies"];
 const HOME = "map";
 
 const main = document.querySelector("main");
-const tabs = Object.entries(VIEWS)
-  .filter(([name]) => !WITHOUT_TAB.includes(name))
-  .map(([name, label]) => el("a", { "data-view": name }, label));
-const summary = el("a.summary", { href: "library" });
-const text = el("input", {
-  type: "search",
-  "aria-label": "Search by colour or keyword",
-  placeholder: "teal, 60% blue 20% orange, beach…",
-  autocomplete: "off",
-  spellcheck: "false",
-});
 let shown = null;
-let shownText = null;
 
 function wantedView() {
-  if (pulse?.status.roots.length === 0) return "library";
+  if (latest?.status.roots.length === 0) return "library";
   return Object.hasOwn(VIEWS, viewName()) ? viewName() : HOME;
 }
 
-async function route() {
-  const name = wantedView();
-  const { mount } = await import(`./views/${name}.js`);
-  if (name !== wantedView()) return route();
+function route() {
+  const [name, given] = [wantedView(), parameters()];
   if (shown?.name !== name) {
-    shown?.ending.abort();
-    const ending = new AbortController();
+    shown?.controller.abort();
+    const controller = new AbortController();
     main.className = `${name}-view`;
-    shown = { name, ending, update: mount(fill(main), ending.signal) };
+    shown = { name, controller, update: VIEWS[name].mount(fill(main), controller.signal) };
   }
-  const given = parameters();
-  // What is being typed stays, unless the query itself has changed.
-  if (shownText !== given.get("q")) text.value = (shownText = given.get("q")) ?? "";
-  document.title = `${given.get("q") || VIEWS[name]} – Huemap`;
-  for (const tab of tabs) {
-    tab.href = link(tab.dataset.view);
-    tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
-  }
+  document.title = `${given.get("q") || VIEWS[name].title} – Huemap`;
+  updateHeader(VIEWS[name].under ?? name);
   shown.update(given);
-  updateViewer(given.get("photo"));
+  updateTray();
+  updateViewer();
 }
 
-function search(event) {
-  event.preventDefault();
-  go(link("search", { q: text.value.trim() }));
-}
-
-fill(
-  document.querySelector("header"),
-  el(
-    "a.brand",
-    { href: HOME },
-    el("img", { src: import.meta.resolve("./icon.svg"), alt: "" }),
-    el("b", {}, "Huemap"),
-  ),
-  el("nav", { "aria-label": "Views" }, tabs),
-  el(
-    "form",
-    { role: "search", onsubmit: search },
-    icon("search"),
-    text,
-    iconButton("Search with a picture", choosePicture, "picture"),
-  ),
-  summary,
-);
-
-onPulse(() => {
-  const { photos, complete, paused, roots } = pulse.status;
-  const state = paused ? " · paused" : complete ? "" : " · indexing";
-  summary.textContent = roots.length ? counted(photos, "photo") + state : "";
-  summary.hidden = !roots.length;
-  if (shown && shown.name !== wantedView()) route();
-});
+mountHeader(VIEWS, HOME);
+updateHeader(wantedView());
+// The first status comes before the first answers, so that no change falls between them.
+await pollStatus();
+selected.start();
 onAddress(route);
-addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input, select")) return;
-  event.preventDefault();
-  text.select();
-});
-route();
-beat();
+onStatus(() => shown?.name === wantedView() || route());
+if (!shown) route();

@@ -2,26 +2,24 @@
 
 import { askPreviews } from "./api.js";
 import { el } from "./dom.js";
+import { onLibraryChange } from "./status.js";
 
 const BATCH = 100;
 const KEPT = 1500;
 
 const kept = new Map();
 let waiting = [];
-let busy = false;
+let failed = [];
+let isBusy = false;
 
-/** An image that fills itself, unless it has left the page by the time its turn comes. */
-export function preview(photo, attributes = {}) {
+/** Returns an image that fills itself, unless it has left the page by the time its turn comes. */
+export function preview({ id, picture }, attributes = {}) {
   const onload = ({ target }) => target.classList.add("loaded");
   const image = el("img.preview", { alt: "", draggable: "false", onload, ...attributes });
-  load(image, photo);
-  return image;
-}
-
-export function load(image, { id, picture = id }) {
-  if (kept.has(picture)) return show(image, kept.get(picture));
-  waiting.push({ image, id, picture });
+  if (kept.has(picture)) show(image, kept.get(picture));
+  else waiting.push({ image, id, picture });
   queueMicrotask(fetchWaiting);
+  return image;
 }
 
 /** A browser tells PNG and WebP from JPEG by their content. */
@@ -30,20 +28,25 @@ function show(image, base64) {
 }
 
 async function fetchWaiting() {
-  if (busy) return;
+  if (isBusy) return;
   waiting = waiting.filter(({ image }) => image.isConnected);
   const batch = waiting.splice(0, BATCH);
   if (!batch.length) return;
-  busy = true;
+  isBusy = true;
   const ids = batch.map(({ id }) => id);
-  // The pulse reports a failure, and the grid asks again once it is over.
+  // The banner reports an outage, and the previews are asked for again once it is over.
   const frames = await askPreviews(ids).catch(() => []);
-  frames.forEach((frame, at) => {
-    if (!frame) return;
-    kept.set(batch[at].picture, frame);
-    if (!batch[at].image.src) show(batch[at].image, frame);
+  batch.forEach((wanted, at) => {
+    if (!frames[at]) return failed.push(wanted);
+    kept.set(wanted.picture, frames[at]);
+    if (!wanted.image.src) show(wanted.image, frames[at]);
   });
   for (const oldest of kept.keys()) if (kept.size > KEPT) kept.delete(oldest);
-  busy = false;
+  isBusy = false;
   fetchWaiting();
 }
+
+onLibraryChange(() => {
+  [waiting, failed] = [[...waiting, ...failed], []];
+  fetchWaiting();
+});

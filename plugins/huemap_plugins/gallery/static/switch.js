@@ -3,7 +3,7 @@
 import { amended, go } from "./address.js";
 import { el } from "./dom.js";
 
-/** `follow` sets it from an address's parameters, and returns whether it is on. */
+/** `follow` sets the switch from an address's parameters, and returns whether it is on. */
 export function addressSwitch(name, label, title) {
   const onchange = () => go(amended({ [name]: input.checked && 1 }));
   const input = el("input", { type: "checkbox", role: "switch", onchange });

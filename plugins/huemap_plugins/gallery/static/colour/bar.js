@@ -5,13 +5,14 @@ import { totalOf, withBoundary } from "./mixture.js";
 
 const KEY_STEPS = { ArrowLeft: -5, ArrowDown: -5, ArrowRight: 5, ArrowUp: 5 };
 
+/** The bar shows a mixture, and lets the user drag its shares and remove its colours. */
 export class ShareBar {
   #mixture = [];
   #bar = el(".share-bar");
   #legend = el("ul.shares");
   element = el("div", {}, this.#bar, this.#legend);
 
-  /** `onChange(mixture, continuing)`: a drag is one change that continues. */
+  /** `onChange` gets the new mixture, and whether it continues the last change, as in a drag. */
   constructor(onChange, nameOf) {
     Object.assign(this, { onChange, nameOf });
   }

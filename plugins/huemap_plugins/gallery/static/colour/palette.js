@@ -29,7 +29,7 @@ const KEY_STEPS = {
 
 export const colourName = (colour) => NAMES.get(colour) ?? colour;
 
-/** One stop for Tab; the arrows move within it. `show` marks the chosen colours. */
+/** The palette is one stop for Tab, and arrows move within it. `show` marks the chosen colours. */
 export function palette(onPick) {
   const swatches = [...NAMES].map(([colour, name], at) =>
     el("button", {

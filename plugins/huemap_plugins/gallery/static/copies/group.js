@@ -1,59 +1,64 @@
 // A picture and its copies side by side, with the area that they share outlined.
 
 import { revealPhoto } from "../actions.js";
-import { ask } from "../api.js";
-import { button, el, fill, svg } from "../dom.js";
+import { button, el, fill, iconButton, svg } from "../dom.js";
+import { folderOf, measuresOf, nameOf, pathOf, sentence } from "../format.js";
 import { preview } from "../previews.js";
+import { selection } from "../selection/selection.js";
 import { reporting } from "../toast.js";
-import { viewLink } from "../viewer.js";
-import { folderOf, measuresOf, nameOf, pathOf, sentence } from "../words.js";
+import { viewerLink } from "../viewer/link.js";
 
 // Five thousand identical files are one group.
-const CARDS_AT_ONCE = 12;
+export const CARDS_AT_ONCE = 12;
 // An outline this near the corners, as a share of the sides, would only frame the picture.
 const WHOLE = 0.02;
 
-/** The first card is the `original`, with a `remark`. It outlines what the copy in hand shows. */
-export function group(original, label, remark, copies) {
-  const first = card(original, label, remark);
-  const element = el("ul.group", { "aria-label": `Copies of ${nameOf(original.uri)}` }, first);
+/** The first card has the group's `label` and `remark`, and outlines what a copy shows of it. */
+export function group({ label, remark, cardAction, groupAction }, photos, count, showMore) {
+  const [original, ...copies] = photos.slice(0, count);
+  const actionFor = (photo) => cardAction && actionButton(cardAction, photo, photos);
+  const first = card(original, label, remark, !cardAction?.skipsFirst && actionFor(original));
   const compareWith = (copy) => outline(first, copy?.original_outline);
   compareWith(copies.find((copy) => isPart(copy.original_outline)));
 
-  function showFrom(start) {
-    const end = start + CARDS_AT_ONCE;
-    const cards = copies.slice(start, end).map((copy) => {
-      const each = card(copy, copy.kind, copy.kind !== "identical" && copy.differences);
-      if (original.uri) each.lastChild.append(dismissButton(original, copy, each));
-      for (const type of ["pointerenter", "focusin"])
-        each.addEventListener(type, () => compareWith(copy));
-      return outline(each, copy.outline);
-    });
-    const showMore = () => (more.remove(), showFrom(end).querySelector("a").focus());
-    const more = el(
-      "li.more",
-      {},
-      button(`${(copies.length - end).toLocaleString()} more`, showMore),
-    );
-    element.append(...cards, ...(end < copies.length ? [more] : []));
-    return cards[0];
-  }
-  showFrom(0);
-  return element;
+  const cards = copies.map((copy) => {
+    const differences = copy.kind !== "identical" && copy.differences;
+    const each = card(copy, copy.kind, differences, actionFor(copy));
+    for (const type of ["pointerenter", "focusin"]) {
+      each.addEventListener(type, () => compareWith(copy));
+    }
+    return outline(each, copy.outline);
+  });
+  const rest = photos.length - count;
+  const more = rest > 0 && el("li.more", {}, button(`${rest.toLocaleString()} more`, showMore));
+  // In a pair, the card's own button says the same.
+  const isOffered = groupAction && photos.length > (cardAction ? 2 : 1);
+  return el(
+    "section.group",
+    { "aria-label": `Group of ${nameOf(original.uri)}` },
+    el("ul", {}, first, cards, more),
+    isOffered && actionButton(groupAction, photos),
+  );
 }
 
-function card(photo, label, remark) {
+const actionButton = ({ label, run }, ...subjects) =>
+  button(
+    label,
+    reporting(() => run(...subjects)),
+  );
+
+function card(photo, label, remark, action) {
   const { id, uri, width, height, offline } = photo;
-  const shape = { "--shape": `${width / height || 1}` };
-  const picture = viewLink(id, nameOf(uri), [preview(photo), el(".outline")]);
+  const badge = [label, offline && "offline"].filter(Boolean).join(", ");
   return el(
     "li.copy",
     { "data-id": id },
     el(
-      ".mount",
-      { style: shape },
-      picture,
-      el("span.kind", {}, label + (offline ? ", offline" : "")),
+      ".picture",
+      { style: { "--shape": `${width / height || 1}` } },
+      viewerLink(photo, nameOf(uri), [preview(photo), el(".outline")]),
+      badge && el("span.kind", {}, badge),
+      uri && iconButton("Select", () => selection.toggle(photo), "tick", { role: "checkbox" }),
     ),
     el("b", {}, nameOf(uri)),
     remark && el("p.remark", {}, sentence(remark)),
@@ -63,6 +68,7 @@ function card(photo, label, remark) {
       ".buttons",
       {},
       uri && button("Show in folder", () => revealPhoto(photo), null, { disabled: offline }),
+      action,
     ),
   );
 }
@@ -75,17 +81,4 @@ function outline(element, corners) {
   const named = { role: "img", "aria-label": "The shared area" };
   fill(element.querySelector(".outline"), polygon && svg("svg", { ...frame, ...named }, polygon));
   return element;
-}
-
-/** The card stays where it is, so that the choice can be undone. */
-function dismissButton(original, copy, element) {
-  const toggle = reporting(async () => {
-    const undo = element.classList.contains("dismissed");
-    await ask({ type: "dismiss", original: original.id, copy: copy.id, undo });
-    element.classList.toggle("dismissed", !undo);
-    element.querySelector(".kind").textContent = undo ? copy.kind : "not a copy";
-    control.textContent = undo ? "Not a copy" : "Undo";
-  });
-  const control = button("Not a copy", toggle);
-  return control;
 }

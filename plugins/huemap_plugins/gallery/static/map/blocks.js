@@ -13,6 +13,7 @@ const MARGIN = 160;
 const NODE_PIXELS = 120;
 const MOST_NODE_PIXELS = 215;
 
+/** This keeps the blocks near the screen painted and in place. */
 export class Blocks {
   element = el(".blocks");
   #blocks = new Map();
@@ -22,7 +23,7 @@ export class Blocks {
     Object.assign(this, { camera, onReady });
   }
 
-  /** `source` is {request, edition}. Blocks of another one, or level, stay until they are covered. */
+  /** `source` is {request, version}. Blocks of another one, or level, stay until covered. */
   draw(source) {
     const wanted = this.camera.showsPhotos ? this.#wanted(source) : [];
     const isCovered = wanted.every(({ nodes, failed }) => nodes || failed);
@@ -45,20 +46,20 @@ export class Blocks {
     for (const block of unstarted.slice(0, AT_ONCE - this.#loading)) this.#load(block, source);
   }
 
-  /** The daemon's facts about a node, if they are at hand. */
-  factsOf({ level, row, column }) {
+  /** Returns what the daemon said of a node, if that is at hand. */
+  detailsOf({ level, row, column }) {
     const blocks = [...this.#blocks.values()].filter((block) => block.level === level).reverse();
     const nodes = blocks.flatMap((block) => block.nodes ?? []);
     return nodes.find((node) => node.row === row && node.column === column);
   }
 
-  /** Try again those that failed. */
+  /** Lets the blocks that failed be loaded again. */
   retry() {
     for (const block of this.#blocks.values())
       if (block.failed) block.started = block.failed = false;
   }
 
-  #wanted({ edition }) {
+  #wanted({ version }) {
     const { camera } = this;
     const { level, room } = camera;
     const cell = this.#cell();
@@ -74,7 +75,7 @@ export class Blocks {
     const columns = starts("x");
     return starts("y").flatMap((row) =>
       columns.map((column) => {
-        const key = [edition, cell.width, cell.height, level, row, column].join();
+        const key = [version, cell.width, cell.height, level, row, column].join();
         if (!this.#blocks.has(key)) {
           const parts = { element: el(".block"), ending: new AbortController() };
           this.#blocks.set(key, { level, row, column, span, cell, ...parts });
@@ -96,7 +97,7 @@ export class Blocks {
     return Math.hypot(left + (width - room.width) / 2, top + (height - room.height) / 2);
   }
 
-  /** Within the map, so that a pan changes nothing here. */
+  /** A block is placed within the map, so that a pan changes nothing here. */
   #place(block, isWanted) {
     const { left, top, width, height } = this.camera.boxOf(block, block.span);
     const [across, down] = [left - this.camera.left, top - this.camera.top];
@@ -128,7 +129,7 @@ export class Blocks {
       this.#place(block, true);
       this.element.append(element);
     } catch {
-      // The colours beneath show instead, and the pulse says what is wrong.
+      // The colours beneath show instead, and the banner says what is wrong.
       block.failed = true;
       discard(block.photos);
     }
@@ -136,7 +137,7 @@ export class Blocks {
     this.onReady();
   }
 
-  /** The size to paint a node at. The last level can be zoomed further than the others. */
+  /** Returns the size to paint a node at. The last level can be zoomed further than the others. */
   #cell() {
     const { level, shape, width: whole } = this.camera;
     const isEnlarged = whole / 2 ** level / Math.sqrt(shape) > NODE_PIXELS;

@@ -1,6 +1,7 @@
 // Where the map lies on the screen. A place on it is a pair of fractions, each from 0 to 1.
 
 import { clamp } from "../dom.js";
+import { heldInFrame } from "../gestures.js";
 
 // A node's size is the side of a square of its area, in pixels.
 const SMALLEST_NODE = 60;
@@ -12,6 +13,7 @@ const FARTHEST = 0.75;
 const PHOTOS_FROM = 0.9;
 const GLIDE_MS = 220;
 
+/** The camera holds the map's zoom and position, and converts between places and pixels. */
 export class Camera {
   zoom = 1;
   left = 0;
@@ -21,8 +23,8 @@ export class Camera {
   #fitted = 1;
   #glide = 0;
 
-  constructor(stage, onMove) {
-    Object.assign(this, { stage, onMove });
+  constructor(viewport, onMove) {
+    Object.assign(this, { viewport, onMove });
   }
 
   get width() {
@@ -50,28 +52,28 @@ export class Camera {
     return { x: (x - this.left) / this.width, y: (y - this.top) / this.height };
   }
 
-  /** The node of the present level at a place, if there is one. */
+  /** Returns the node of the present level at a place, if there is one. */
   nodeAt({ x, y }) {
     const [level, isInside] = [this.level, Math.min(x, y) >= 0 && Math.max(x, y) < 1];
     const [row, column] = [y, x].map((part) => Math.floor(part * 2 ** level));
     return isInside ? { level, row, column } : null;
   }
 
-  /** The pixels of a square of `span` nodes a side. */
+  /** Returns the pixels of a square of `span` nodes a side. */
   boxOf({ level, row, column }, span = 1) {
     const [width, height] = [this.width, this.height].map((side) => side / 2 ** level);
     const corner = { left: this.left + column * width, top: this.top + row * height };
     return { ...corner, width: width * span, height: height * span };
   }
 
-  /** A zoom well inside those that show the level. */
+  /** Returns a zoom well inside those that show the level. */
   zoomFor(level) {
     return Math.max(1, (1.5 * SMALLEST_NODE * 2 ** level) / this.#fitted);
   }
 
-  /** Fit the map to the whole view; the stage is smaller while a node's photos are beside it. */
+  /** Fits the map to the whole view; the viewport is smaller while a node's panel is open. */
   measure(view) {
-    this.room = { width: this.stage.clientWidth, height: this.stage.clientHeight };
+    this.room = { width: this.viewport.clientWidth, height: this.viewport.clientHeight };
     this.shape = Number(clamp(view.clientWidth / view.clientHeight || 1, ...SHAPES).toFixed(2));
     const width = Math.min(view.clientWidth, view.clientHeight * this.shape) || 1;
     this.#fitted = Math.min(width / Math.sqrt(this.shape), LARGEST_NODE * 2 ** this.levels);
@@ -120,11 +122,9 @@ export class Camera {
     this.#settle();
   }
 
-  /** No edge comes inside the stage, unless the map is the smaller: then it is centred. */
   #settle() {
-    const held = (start, slack) => (slack > 0 ? slack / 2 : clamp(start, slack, 0));
-    this.left = held(this.left, this.room.width - this.width);
-    this.top = held(this.top, this.room.height - this.height);
+    this.left = heldInFrame(this.left, this.room.width - this.width);
+    this.top = heldInFrame(this.top, this.room.height - this.height);
     this.onMove();
   }
 }

@@ -4,7 +4,7 @@ import { el } from "../dom.js";
 
 const painter = new Worker(import.meta.resolve("./painter.js"));
 
-/** One pixel a node, for a square of nodes given row by row. */
+/** Returns a canvas with one pixel a node, for a square of nodes given row by row. */
 function dots(nodes, colourOf, name) {
   const side = Math.sqrt(nodes.length);
   const canvas = el(`canvas.dots.${name}`, { width: side, height: side });
@@ -26,7 +26,7 @@ export const heights = (nodes) =>
     "heights",
   );
 
-/** Each node's photo, cropped to `size`; `previews` has them by id. */
+/** Returns a canvas with each node's photo, cropped to `size`; `previews` has them by id. */
 export async function mosaic(nodes, previews, size) {
   const { port1, port2 } = new MessageChannel();
   const cells = nodes.map(({ id, colour }) => ({ colour, preview: previews.get(id) }));
@@ -38,7 +38,7 @@ export async function mosaic(nodes, previews, size) {
   return canvas;
 }
 
-/** Frees its pixels now, and not at the next garbage collection. */
+/** Frees the canvas's pixels now, and not at the next garbage collection. */
 export function discard(canvas) {
   canvas?.getContext("bitmaprenderer").transferFromImageBitmap(null);
 }

@@ -1,28 +1,29 @@
 // The verified copies of one picture.
 
-import { scopeOf } from "../address.js";
-import { ask } from "../api.js";
-import { group } from "../copies/group.js";
-import { groupsPage, nothingFound } from "../copies/page.js";
-import { el } from "../dom.js";
-import { counted } from "../words.js";
+import { MOST_RESULTS, ask } from "../api.js";
+import { dismissCopy, dismissGroup } from "../copies/dismissing.js";
+import { groupsPage, groupsReply, noneFound } from "../copies/page.js";
+import { scopeOf } from "../filters/filters.js";
+import { counted } from "../format.js";
+import { describe } from "../photos.js";
 
-const MOST_COPIES = 200;
-
-export const mount = (main, signal) => groupsPage(main, signal, { title: "Copies", look, draw });
-
-async function look(given) {
-  const photo = given.get("of") ?? "";
-  const [original, { matches, complete }] = await Promise.all([
-    ask({ type: "describe", photo }),
-    ask({ type: "copies", photo, limit: MOST_COPIES, scope: scopeOf(given) }),
-  ]);
-  return { original, photos: matches, complete };
+export function mount(main, signal) {
+  const heading = ({ copies }) => (copies ? counted(copies, "copy", "copies") : "No copies");
+  const options = { fetchPage, heading, nothing: noneFound("copies") };
+  const show = groupsPage(main, signal, "Copies", options);
+  return (given) => show(given, { photo: given.get("of") ?? "", scope: scopeOf(given) });
 }
 
-const draw = ({ original, photos, complete }) => [
-  photos.length
-    ? el("p", { role: "status" }, counted(photos.length, "copy", "copies"))
-    : nothingFound("copies", complete),
-  group(original, "this picture", null, photos),
-];
+async function fetchPage({ photo, scope }) {
+  const original = await describe(photo);
+  const request = { type: "copies", photo, scope, limit: MOST_RESULTS, every_file: true };
+  const { matches, total, complete } = await ask(request);
+  const group = {
+    photos: [original, ...matches],
+    label: "this picture",
+    // A picture from outside the library cannot be marked.
+    ...(original.uri && { cardAction: dismissCopy, groupAction: dismissGroup }),
+  };
+  const notice = !complete && "photos are still being compared, so there may be more";
+  return { ...groupsReply([group]), copies: total, complete, notice };
+}

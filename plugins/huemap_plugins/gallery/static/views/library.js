@@ -2,10 +2,12 @@
 
 import { link } from "../address.js";
 import { ask, post } from "../api.js";
-import { button, el, fill, icon, section } from "../dom.js";
-import { beat, onPulse, pulse } from "../pulse.js";
+import { button, el, fill, fillIfChanged, icon, section } from "../dom.js";
+import { paragraph, warning } from "../errors.js";
+import { counted, folderOf, nameOf, pathOf } from "../format.js";
+import { Resource } from "../resource.js";
+import { latest, onStatus, pollStatus } from "../status.js";
 import { reporting } from "../toast.js";
-import { counted, folderOf, nameOf, pathOf, sentence } from "../words.js";
 
 const MOST_SKIPPED = 500;
 
@@ -14,38 +16,31 @@ export function mount(main, signal) {
     (name) => el(`.${name}`),
   );
   fill(main, el(".sheet", {}, head, progress, folders, skipped));
-
-  // Each part is redrawn only when its own facts change, so that it keeps the focus.
-  const drawn = new Map();
-  async function draw(part, facts, render) {
-    if (drawn.get(part) === JSON.stringify(facts)) return;
-    drawn.set(part, JSON.stringify(facts));
-    fill(part, await render(...facts));
+  const draw = (part, render, ...facts) => fillIfChanged(part, facts, () => render(...facts));
+  const files = new Resource(signal, { load: (request) => ask(request), onChange: drawSkipped });
+  function drawSkipped() {
+    draw(skipped, skippedList, files.value?.skipped, latest?.status.skipped, files.error?.message);
   }
 
-  onPulse(() => {
-    const { status, pictures } = pulse;
+  onStatus(() => {
+    const { status, pictures } = latest;
     const { roots, paused, complete, problem, warnings } = status;
-    if (roots.length) draw(head, [paused, complete, problem, warnings], heading);
-    else draw(head, [pictures, problem], welcome);
-    draw(progress, [status], bars);
-    draw(folders, [roots], folderList);
-    draw(skipped, [status.skipped], (count) =>
-      skippedList(count).catch(() => !drawn.delete(skipped)),
-    );
+    if (roots.length) draw(head, heading, paused, complete, problem, warnings);
+    else draw(head, welcome, pictures, problem);
+    draw(progress, bars, status);
+    draw(folders, folderList, roots);
+    files.set(status.skipped ? { type: "skipped", limit: MOST_SKIPPED } : null);
+    drawSkipped();
   }, signal);
   return () => {};
 }
 
-const thenBeat = (action) => reporting(() => action().then(beat));
-
-const problems = (...lines) =>
-  lines.filter(Boolean).map((line) => el("p.note", {}, sentence(line)));
+const thenPoll = (action) => reporting(() => action().then(pollStatus));
 
 const command = (before) => el("p", {}, before, el("code", {}, "huemap add DIR"), ".");
 
 function welcome(pictures, problem) {
-  const add = thenBeat(() => post("add-pictures"));
+  const add = thenPoll(() => post("add-pictures"));
   return el(
     ".welcome",
     {},
@@ -54,14 +49,14 @@ function welcome(pictures, problem) {
     el("p", {}, "Your photos are only read, and nothing leaves this computer."),
     pictures && button(`Add ${pathOf(pictures)}`, add, "folder", { "data-main": true }),
     command(pictures ? "For another folder, run " : "To begin, run "),
-    problems(problem),
+    warning(problem),
   );
 }
 
 function heading(paused, complete, problem, warnings) {
-  const toggle = thenBeat(() => ask({ type: paused ? "resume" : "pause" }));
+  const toggle = thenPoll(() => ask({ type: paused ? "resume" : "pause" }));
   const control = (paused || !complete) && button(paused ? "Resume" : "Pause", toggle);
-  return [el(".title", {}, el("h1", {}, "Library"), control), ...problems(problem, ...warnings)];
+  return [el(".title", {}, el("h1", {}, "Library"), control), [problem, ...warnings].map(warning)];
 }
 
 function bars({ roots, photos, pending, unsearchable, offline, complete, paused }) {
@@ -91,8 +86,8 @@ function folderList(roots) {
         {},
         el("a", { href: link("map", { in: uri }) }, nameOf(uri)),
         el("p.path", {}, pathOf(uri)),
-        problems(offline ? `offline, since ${problem}` : problem),
-        polled && el("p", {}, sentence(`checked from time to time, since ${polled}`)),
+        warning(offline ? `offline, since ${problem}` : problem),
+        polled && paragraph(`checked from time to time, since ${polled}`),
       ),
       el("span", {}, counted(photos, "photo") + (scanning ? " · scanning" : "")),
     ),
@@ -100,9 +95,8 @@ function folderList(roots) {
   return roots.length && section("Folders", el("ul.rows", {}, rows), command("To add one, run "));
 }
 
-async function skippedList(count) {
-  if (!count) return null;
-  const { skipped } = await ask({ type: "skipped", limit: MOST_SKIPPED });
+function skippedList(skipped, count, problem) {
+  if (!skipped?.length) return warning(problem);
   const rows = skipped.map(({ uri, reason }) =>
     el(
       "li",
@@ -115,6 +109,6 @@ async function skippedList(count) {
   return section(
     `${counted(count, "file")} skipped`,
     el("ul.rows", {}, rows),
-    count > rows.length && rest,
+    count > MOST_SKIPPED && rest,
   );
 }

@@ -2,13 +2,16 @@
 
 import { amended, go, parameters } from "../address.js";
 import { ask } from "../api.js";
-import { button, choice, el, fill, iconButton, section } from "../dom.js";
-import { choosePicture } from "../intake.js";
+import { button, choice, el, fillIfChanged, iconButton, section } from "../dom.js";
+import { nameOf } from "../format.js";
+import { queryPage } from "../list/page.js";
+import { goneFailure, goneMessage, idsOf, lookUpExamples } from "../photos.js";
 import { preview } from "../previews.js";
-import { onPulse, pulse } from "../pulse.js";
-import { resultsPage } from "../results/page.js";
+import { Resource } from "../resource.js";
+import { latest, onStatus } from "../status.js";
 import { addressSwitch } from "../switch.js";
-import { viewLink } from "../viewer.js";
+import { choosePicture } from "../uploads.js";
+import { viewerLink } from "../viewer/link.js";
 
 const SIMILARITIES = {
   overall: "Overall",
@@ -25,57 +28,92 @@ const BY_REGIONS = ["layout", "scenery", "objects"];
 const OVERLAY_PIXELS = 512;
 const OUTLINE_PIXELS = 5;
 
-const hasSubject = () => "subject" in (pulse?.status.stages ?? {});
-/** What the daemon does when no `by` is sent. */
+const SIDES = {
+  like: { title: "Like", noun: "example" },
+  unlike: { title: "Unlike", noun: "counter-example" },
+};
+
+const hasSubject = () => "subject" in (latest?.status.stages ?? {});
+/** Returns what the daemon compares by when no `by` is sent. */
 const usualSimilarity = () => (hasSubject() ? "overall" : "look");
 
 export function mount(main, signal) {
-  const lists = { like: el(".examples"), unlike: el(".examples") };
-  const sections = { like: section("Like", lists.like), unlike: section("Unlike", lists.unlike) };
+  const sides = Object.entries(SIDES).map(([name, { title }]) => {
+    const cards = el(".examples");
+    return { name, cards, element: section(title, cards) };
+  });
+  const examples = new Resource(signal, { load: lookUpSides, onChange: drawExamples });
+  function drawExamples() {
+    const withObjects = BY_REGIONS.includes(parameters().get("by"));
+    for (const { name, cards, element } of sides) {
+      const photos = examples.value?.[name] ?? [];
+      const draw = () => photos.map((photo, at) => example(name, photo, at, withObjects));
+      element.hidden = !photos.length;
+      fillIfChanged(cards, [photos, withObjects], draw);
+    }
+  }
+
   const by = choice("Compare by", SIMILARITIES, (value) =>
     go(amended({ by: value !== usualSimilarity() && value, strict: null })),
   );
   const showBy = () =>
     by.show(parameters().get("by") ?? usualSimilarity(), hasSubject() ? [] : NEED_SUBJECT);
-  onPulse(showBy, signal);
+  onStatus(showBy, signal);
   const strict = addressSwitch("strict", "Close matches only");
   const comparing = section("Compare by", by.element, strict.element);
-  const show = resultsPage(main, signal, sections.like, sections.unlike, comparing);
+  const controls = [...sides.map(({ element }) => element), comparing];
+  const show = queryPage(main, signal, controls, { fetchPage, invitation });
 
   return (given) => {
-    const sides = { like: given.getAll("like"), unlike: given.getAll("unlike") };
-    const byRegions = BY_REGIONS.includes(given.get("by"));
-    for (const [side, ids] of Object.entries(sides)) {
-      sections[side].hidden = !ids.length;
-      if (lists[side].dataset.shown === `${ids} ${byRegions}`) continue;
-      lists[side].dataset.shown = `${ids} ${byRegions}`;
-      fill(
-        lists[side],
-        ids.map((id) => example(side, id, ids, byRegions)),
-      );
-    }
+    const ids = { like: given.getAll("like"), unlike: given.getAll("unlike") };
+    examples.set(ids);
+    drawExamples();
     showBy();
-    strict.element.hidden = !byRegions;
-    const request = {
-      type: "similar",
-      ...sides,
-      by: given.get("by"),
-      strict: strict.follow(given),
-    };
-    show(given, sides.like.length ? request : null, ...invitation());
+    strict.element.hidden = !BY_REGIONS.includes(given.get("by"));
+    const request = { type: "similar", ...ids, by: given.get("by"), strict: strict.follow(given) };
+    show(given, ids.like.length ? request : null);
   };
 }
 
-function example(side, id, all, withObjects) {
-  const noun = `${side === "like" ? "example" : "counter-example"} ${all.indexOf(id) + 1}`;
-  const remove = () => go(amended({ [side]: all.filter((other) => other !== id) }));
-  const title = withObjects && "Outlined: the parts taken for man-made objects";
+async function lookUpSides(ids) {
+  const [like, unlike] = await Promise.all([ids.like, ids.unlike].map(lookUpExamples));
+  return { like, unlike };
+}
+
+/** An example that has been deleted is named and left out, and the search goes on without it. */
+async function fetchPage(request, page) {
+  try {
+    return await ask({ ...request, ...page });
+  } catch (error) {
+    if (error.code !== "not-found") throw error;
+    const sides = await lookUpSides(request);
+    const gone = [...sides.like, ...sides.unlike].filter(({ isGone }) => isGone);
+    const present = (photos) => idsOf(photos.filter(({ isGone }) => !isGone));
+    const [like, unlike] = [sides.like, sides.unlike].map(present);
+    if (!gone.length) throw error;
+    if (!like.length) throw goneFailure(gone);
+    const reply = await ask({ ...request, like, unlike, ...page });
+    return { ...reply, notice: `Left out of the search: ${goneMessage(gone)}` };
+  }
+}
+
+function example(side, photo, at, withObjects) {
+  const noun = `${SIDES[side].noun} ${at + 1}`;
+  const others = () =>
+    parameters()
+      .getAll(side)
+      .filter((id) => id !== photo.id);
+  const remove = iconButton(`Remove ${noun}`, () => go(amended({ [side]: others() })), "close");
+  if (photo.isGone) {
+    return el(".example.deleted", {}, el("s", {}, photo.uri ? nameOf(photo.uri) : "Gone"), remove);
+  }
+  const outlined = withObjects ? "\nOutlined: the parts taken for man-made objects" : "";
   return el(
     ".example",
-    { title },
-    viewLink(id, `View ${noun}`, preview({ id })),
-    withObjects && objectsOverlay(id),
-    iconButton(`Remove ${noun}`, remove, "close"),
+    { title: nameOf(photo.uri) + outlined },
+    viewerLink(photo, `View ${noun}`, preview(photo), { among: "examples" }),
+    withObjects && objectsOverlay(photo.id),
+    remove,
   );
 }
 
@@ -99,7 +137,7 @@ function objectsOverlay(id) {
       }),
     );
   };
-  // The results say what is wrong with an example.
+  // The list says what is wrong with an example.
   ask({ type: "describe", photo: id, objects: true }).then(paint, () => {});
   return canvas;
 }

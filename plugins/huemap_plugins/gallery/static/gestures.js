@@ -1,4 +1,6 @@
-// Dragging, pinching, the wheel and clicks on the map.
+// Dragging, pinching, the wheel and clicks, on anything that zooms and pans.
+
+import { clamp } from "./dom.js";
 
 // A press that moves less, in pixels, is a click.
 const CLICK_SLACK = 5;
@@ -6,51 +8,59 @@ const WHEEL_PIXELS_TO_DOUBLE = 300;
 const PINCH_PIXELS_TO_DOUBLE = 70;
 const LINE_PIXELS = 30;
 
-/** `onPoint` and `onClick` get a place on the map; `onPoint` gets null when there is none. */
-export function followPointers(stage, camera, { onPoint, onClick }) {
+/** Keeps a picture's edge out of its frame, or centres a picture that is smaller by `slack`. */
+export const heldInFrame = (start, slack) => (slack > 0 ? slack / 2 : clamp(start, slack, 0));
+
+/**
+ * Moves a camera that has `placeAt`, `panBy` and `zoomBy`. `onPoint` and `onClick` get a place, and
+ * `onPoint` gets null when there is none. `onDoubleClick` gets a pixel of the surface.
+ */
+export function followPointers(surface, camera, listeners) {
+  const { onPoint, onClick, onDoubleClick, takesDrag = () => true } = listeners;
   const pressed = new Map();
   let travelled = 0;
   let corner;
 
   const pixelOf = ({ clientX, clientY }) => [clientX - corner.left, clientY - corner.top];
   const listen = (type, listener) =>
-    stage.addEventListener(type, (event) => {
-      if (!pressed.size) corner = stage.getBoundingClientRect();
+    surface.addEventListener(type, (event) => {
+      if (!pressed.size) corner = surface.getBoundingClientRect();
       listener(event);
     });
 
   listen("pointerdown", (event) => {
-    if (event.button) return;
-    stage.setPointerCapture(event.pointerId);
     travelled = pressed.size ? Infinity : 0;
+    if (event.button || !takesDrag(event)) return;
+    surface.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, pixelOf(event));
   });
 
   listen("pointermove", (event) => {
     const [now, last] = [pixelOf(event), pressed.get(event.pointerId)];
-    if (!last) return onPoint(camera.placeAt(...now));
+    if (!last) return onPoint?.(camera.placeAt(...now));
     const [, other] = [...pressed].find(([id]) => id !== event.pointerId) ?? [];
     pressed.set(event.pointerId, now);
     travelled += distance(now, last);
     if (travelled < CLICK_SLACK) return;
-    onPoint(null);
+    onPoint?.(null);
     if (other) camera.zoomBy(distance(now, other) / (distance(last, other) || 1), ...other);
     else camera.panBy(now[0] - last[0], now[1] - last[1]);
   });
 
-  listen("pointerup", (event) => {
-    const wasPressed = pressed.delete(event.pointerId);
-    if (wasPressed && travelled < CLICK_SLACK) onClick(camera.placeAt(...pixelOf(event)));
-  });
+  listen("pointerup", (event) => pressed.delete(event.pointerId));
   listen("pointercancel", (event) => pressed.delete(event.pointerId));
-  listen("pointerleave", () => onPoint(null));
+  listen("pointerleave", () => onPoint?.(null));
+  listen("click", (event) => {
+    if (travelled < CLICK_SLACK) onClick?.(camera.placeAt(...pixelOf(event)));
+  });
+  listen("dblclick", (event) => onDoubleClick?.(...pixelOf(event)));
 
   listen("wheel", (event) => {
     event.preventDefault();
     // A pinch on a touchpad arrives as a wheel with Ctrl.
     const toDouble = event.ctrlKey ? PINCH_PIXELS_TO_DOUBLE : WHEEL_PIXELS_TO_DOUBLE;
     const pixels = event.deltaY * (event.deltaMode ? LINE_PIXELS : 1);
-    onPoint(null);
+    onPoint?.(null);
     camera.zoomBy(2 ** (-pixels / toDouble), ...pixelOf(event));
   });
 }

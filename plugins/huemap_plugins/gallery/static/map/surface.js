@@ -1,10 +1,10 @@
 // The map on the screen: colour tiles, the photos over them, a cursor and an overview.
 
-import { clamp, el, fill, iconButton, style } from "../dom.js";
-import { counted } from "../words.js";
+import { clamp, el, fill, fillIfChanged, iconButton, style } from "../dom.js";
+import { counted } from "../format.js";
 import { Blocks } from "./blocks.js";
 import { Camera, middleOf } from "./camera.js";
-import { followPointers } from "./gestures.js";
+import { followPointers } from "../gestures.js";
 import { colours, heights } from "./painting.js";
 
 const LABEL = "Map of the library. Arrows move, plus and minus zoom, Enter shows a node’s photos.";
@@ -14,7 +14,8 @@ const MIDDLE = { x: 0.5, y: 0.5 };
 // The size in style/map.css from which the colour tiles are scaled.
 const BACKDROP_PIXELS = 256;
 
-export class Stage {
+/** The surface draws the map for its camera, and turns clicks and keys into moves and choices. */
+export class MapSurface {
   #source = null;
   #pointed = null;
   #chosen = null;
@@ -25,35 +26,41 @@ export class Stage {
   #marker = el(".marker", { hidden: true });
   #spoken = el(".unseen", { role: "status" });
   #level = el("span.level");
-  #porthole = el(".porthole");
+  #visiblePart = el(".visible-part");
   #overview = el(".overview", { "aria-hidden": "true" });
 
   /** `onChoose` gets a node; `onMove` is told whenever the camera moves. */
   constructor(onChoose, onMove, signal) {
     Object.assign(this, { onChoose, signal });
-    this.surface = el(".surface", { tabindex: 0, role: "application", "aria-label": LABEL });
-    this.camera = new Camera(this.surface, () => (this.#redraw(), onMove()));
+    this.viewport = el(".surface", { tabindex: 0, role: "application", "aria-label": LABEL });
+    this.camera = new Camera(this.viewport, () => (this.#redraw(), onMove()));
     this.blocks = new Blocks(this.camera, () => this.#redraw());
-    fill(this.surface, this.#backdrop, this.blocks.element, this.#marker, this.#cursor);
-    this.element = el(".map", {}, this.surface, this.#spoken);
+    fill(this.viewport, this.#backdrop, this.blocks.element, this.#marker, this.#cursor);
+    this.element = el(".map", {}, this.viewport, this.#spoken);
     this.controls = this.#controls();
 
-    followPointers(this.surface, this.camera, {
+    followPointers(this.viewport, this.camera, {
       onPoint: (place) => this.#pointAt(place),
       onClick: (place) => this.#choose(place),
     });
-    this.surface.addEventListener("keydown", (event) => this.#onKey(event));
+    this.viewport.addEventListener("keydown", (event) => this.#onKey(event));
     this.#overview.addEventListener("click", ({ offsetX, offsetY }) => {
       const { clientWidth, clientHeight } = this.#overview;
       this.camera.glideTo({ x: offsetX / clientWidth, y: offsetY / clientHeight });
     });
   }
 
-  /** Show another map; `nodes` are a whole level of it. */
+  /** Shows another map; `nodes` are a whole level of it. */
   show(request, nodes) {
-    this.#source = { request, edition: (this.#source?.edition ?? 0) + 1 };
+    this.#source = { request, version: (this.#source?.version ?? 0) + 1 };
     fill(this.#backdrop, colours(nodes), heights(nodes));
-    fill(this.#overview, colours(nodes), this.#porthole);
+    fill(this.#overview, colours(nodes), this.#visiblePart);
+    this.#redraw();
+  }
+
+  /** Asks again for the blocks that failed. */
+  retry() {
+    this.blocks.retry();
     this.#redraw();
   }
 
@@ -69,8 +76,8 @@ export class Stage {
       ".zooming",
       {},
       this.#level,
-      iconButton("Zoom out", zoom(1 / 2), "minus"),
-      iconButton("Zoom in", zoom(2), "plus"),
+      iconButton("Zoom out", zoom(1 / 2), "minus", { "data-repeats": true }),
+      iconButton("Zoom in", zoom(2), "plus", { "data-repeats": true }),
       iconButton("Show the whole map", () => this.camera.glideTo(MIDDLE, 1), "whole"),
       this.#overview,
     );
@@ -93,14 +100,14 @@ export class Stage {
     const percent = (fraction) => `${Math.round(100 * clamp(fraction, 0, 1))}%`;
     const [first, last] = [this.camera.placeAt(0, 0), this.camera.placeAt(room.width, room.height)];
     const inset = [first.y, 1 - last.x, 1 - last.y, first.x].map(percent).join(" ");
-    style(this.#porthole, { inset });
+    style(this.#visiblePart, { inset });
     style(this.#overview, { "aspect-ratio": `${shape}` });
     const caption = showsPhotos ? `Level ${level} of ${levels}` : "Colours";
-    if (this.#level.textContent !== caption) this.#level.textContent = caption;
+    fillIfChanged(this.#level, [showsPhotos, level, levels], () => caption);
 
     const pointed = this.#pointed && this.camera.nodeAt(this.#pointed);
-    const facts = pointed && this.blocks.factsOf(pointed);
-    this.#count.textContent = facts ? counted(facts.count, "photo") : "";
+    const details = pointed && this.blocks.detailsOf(pointed);
+    this.#count.textContent = details ? counted(details.count, "photo") : "";
     this.#outline(this.#cursor, pointed);
     this.#outline(this.#marker, this.#chosen);
   }
@@ -138,9 +145,9 @@ export class Stage {
     const { level, row, column } = this.camera.nodeAt(place) ?? this.camera.nodeAt(MIDDLE);
     const within = (at) => clamp(at, 0, 2 ** level - 1);
     const node = { level, row: within(row + down), column: within(column + across) };
-    const facts = this.blocks.factsOf(node);
+    const details = this.blocks.detailsOf(node);
     const where = `Row ${node.row + 1}, column ${node.column + 1}`;
-    this.#spoken.textContent = facts ? `${where}: ${counted(facts.count, "photo")}` : where;
+    this.#spoken.textContent = details ? `${where}: ${counted(details.count, "photo")}` : where;
     this.#pointAt(middleOf(node));
     this.camera.glideTo(this.#pointed);
   }

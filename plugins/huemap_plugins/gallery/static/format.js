@@ -1,8 +1,9 @@
 // Paths, numbers and dates as a person reads them.
 
 const FILE_SCHEME = "file://";
+const MOST_NAMES = 3;
 
-/** For showing: bytes that are not text, and control characters, become visible marks. */
+/** Returns the path to show, with marks for control characters and bytes that are not text. */
 export function pathOf(uri) {
   const bytes = uri
     .slice(FILE_SCHEME.length)
@@ -11,13 +12,22 @@ export function pathOf(uri) {
   return text.replace(/[\x00-\x1f]/g, (code) => String.fromCharCode(0x2400 + code.charCodeAt(0)));
 }
 
-/** For pasting: the path, or the URI where one line of text cannot hold the path. */
+/** Returns the path to paste, or the URI where one line of text cannot hold the path. */
 export function lineOf(uri) {
   const path = pathOf(uri);
   return /[\u2400-\u241f\ufffd]/.test(path) ? uri : path;
 }
 
 export const nameOf = (uri) => (uri ? pathOf(uri).split("/").pop() || "/" : "Your picture");
+
+/** Names the first few photos, and counts the others and those whose names are not known. */
+export function namesOf(photos) {
+  const named = photos.filter(({ uri }) => uri).slice(0, MOST_NAMES);
+  const names = named.map(({ uri }) => `“${nameOf(uri)}”`);
+  const rest = photos.length - names.length;
+  if (rest) names.push(counted(rest, names.length ? "other photo" : "photo"));
+  return new Intl.ListFormat("en-GB").format(names);
+}
 
 export const folderOf = (uri) =>
   uri.slice(0, Math.max(uri.lastIndexOf("/"), FILE_SCHEME.length + 1));
@@ -34,6 +44,13 @@ export const measuresOf = ({ width, height, size }) =>
 export const dateOf = (iso) =>
   new Date(iso).toLocaleString(undefined, { dateStyle: "long", timeStyle: "short" });
 
+/** An estimate is given no finer than it can be known. */
+export function durationOf(seconds) {
+  const minutes = Math.round(seconds / 60);
+  if (seconds < 55) return `about ${Math.ceil(seconds / 10) * 10} s`;
+  return minutes < 90 ? `about ${minutes} min` : `about ${Math.round(minutes / 30) / 2} h`;
+}
+
 /** The daemon's messages are written to follow "huemap: ". */
 export const sentence = (message) =>
-  message[0].toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? "" : ".");
+  message[0].toUpperCase() + message.slice(1) + (/[.?…]$/.test(message) ? "" : ".");

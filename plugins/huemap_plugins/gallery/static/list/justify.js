@@ -6,7 +6,7 @@ export const GAP = 4;
 const USUAL_SHAPE = 3 / 2;
 const [TALLEST, WIDEST] = [1 / 2, 3];
 
-/** A box for each photo. A row depends only on the photos before its end, so none ever moves. */
+/** Returns a box for each photo. A row depends on no later photo, so a new page moves none. */
 export function justify(photos, width, rowHeight) {
   const shapes = photos.map((photo) =>
     clamp(photo.width / photo.height || USUAL_SHAPE, TALLEST, WIDEST),

@@ -1,0 +1,35 @@
+// One photo in the grid, with its badges and buttons.
+
+import { giveFeedback, takesFeedback } from "../actions.js";
+import { el, iconButton } from "../dom.js";
+import { nameOf } from "../format.js";
+import { preview } from "../previews.js";
+import { selection } from "../selection/selection.js";
+import { viewerLink } from "../viewer/link.js";
+
+/** Returns a key that differs whenever the photo's tile would. */
+export const tileKey = ({ id, uri, picture, offline, provisional, companion_uris }) =>
+  [id, uri, picture, offline, provisional, companion_uris.length].join();
+
+export function tile(photo, list) {
+  const name = nameOf(photo.uri);
+  const others = photo.companion_uris.length;
+  const states = [photo.offline && "offline", photo.provisional && "provisional"].filter(Boolean);
+  const select = ({ shiftKey }) => selection.toggle(photo, shiftKey && list.photos);
+  const badges = [...states, others && `+${others}`].map((text) => text && el("span", {}, text));
+  const face = [preview(photo), el("span.name", {}, name), el("span.marks", {}, badges)];
+
+  return el(
+    ".tile",
+    { role: "listitem", "data-id": photo.id },
+    viewerLink(photo, [name, ...states].join(", "), face, { onModifiedClick: select }),
+    iconButton("Select", select, "tick", { role: "checkbox" }),
+    takesFeedback() &&
+      el(
+        ".feedback",
+        {},
+        iconButton("More like this", () => giveFeedback("like", [photo]), "plus"),
+        iconButton("Less like this", () => giveFeedback("unlike", [photo]), "minus"),
+      ),
+  );
+}
