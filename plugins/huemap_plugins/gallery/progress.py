@@ -1,8 +1,9 @@
 """How far indexing has come, and how long the rest will take."""
 
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Mapping
+from itertools import pairwise
 
 import msgspec
 
@@ -55,8 +56,10 @@ class ProgressEstimator:
         samples.append((now, waiting))
         while now - samples[0][0] > _LONGEST_SAMPLE_SECONDS:
             samples.popleft()
-        then, before = samples[0]
-        done = {stage: max(before.get(stage, 0) - left, 0) for stage, left in waiting.items()}
+        then, done = samples[0][0], Counter[str]()
+        # Each step counts on its own, since a scan that finds more photos makes the backlog grow.
+        for (_, earlier), (_, later) in pairwise(samples):
+            done += Counter(earlier) - Counter(later)
         if now - then < _SHORTEST_SAMPLE_SECONDS or not _usual_seconds(done):
             return None
         slowness = (now - then) / _usual_seconds(done)

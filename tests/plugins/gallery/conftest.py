@@ -134,14 +134,14 @@ def gallery(home):
     gallery.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def playwright():
     expect.set_options(timeout=PAGE_PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browsers(playwright):
     """Starts each browser when a test first asks for it."""
     return functools.cache(functools.partial(launch_browser, playwright))

@@ -31,3 +31,10 @@ def test_stages_that_have_not_begun_count_and_a_pause_does_not():
     estimator.estimate(status_with(pixels=500, regions=0), 40)
     assert estimator.estimate(status_with(pixels=250, regions=0), 45).seconds_left == 5
     assert estimator.estimate(status_with(pixels=0, regions=0), 50) is None
+
+
+def test_photos_that_the_scan_finds_meanwhile_do_not_hide_the_pace():
+    estimator = ProgressEstimator()
+    for second, left in enumerate([100, 5000, 4800]):
+        progress = estimator.estimate(status_with(pixels=left), second)
+    assert progress.seconds_left == pytest.approx(48)

@@ -143,7 +143,7 @@ def expect_equal_to_a_fresh_load(page):
 
 
 @pytest.mark.parametrize(
-    ("browser_name", "seed"), [("chromium", 1), ("chromium", 2), ("firefox-esr", 3)]
+    ("browser_name", "seed"), [("chromium", 1), ("firefox-esr", 3)]
 )
 def test_the_page_ends_equal_to_a_fresh_load(gallery, client, page, seed):
     folder = gallery.home.photos

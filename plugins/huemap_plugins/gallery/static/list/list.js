@@ -133,7 +133,11 @@ async function holdBack(shown, fresh) {
   const begins = (photos) => photos.every(({ id }, at) => id === fresh.photos[at]?.id);
   if (begins(shown.photos)) return null;
   const now = await lookUp(idsOf(shown.photos).slice(0, MOST_RESULTS));
-  const photos = shown.photos.map((old, at) => ({ ...old, ...now[at] })).filter((p) => !p.isGone);
+  // A picture from outside the library has no file to follow.
+  const followed = shown.photos.map((old, at) => (old.uri ? { ...old, ...now[at] } : old));
+  const photos = followed.filter(({ isGone }) => !isGone);
+  // A group that has lost a photo may have another best one, which only the daemon can tell.
+  if (shown.groups && photos.length < followed.length) return null;
   if (begins(photos)) return null;
   return { ...shown, photos, total: shown.total - (shown.photos.length - photos.length) };
 }

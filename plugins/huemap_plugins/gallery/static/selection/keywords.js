@@ -88,7 +88,7 @@ export class KeywordEditor {
 
   #add = reporting(async () => {
     const [keyword, ids] = [this.input.value.trim(), this.#ids];
-    if (!keyword) return;
+    if (!keyword || !ids.length) return;
     const failures = await this.#change("tag", keyword, ids);
     if (this.input.value.trim() === keyword) this.input.value = "";
     toast(report(`Added “${keyword}” to`, ids.length, failures));

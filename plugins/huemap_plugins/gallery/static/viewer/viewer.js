@@ -61,6 +61,7 @@ export function updateViewer() {
 
 function draw() {
   picture.show(details.value, details.error);
+  facts.element.hidden = Boolean(details.error);
   facts.show(details.value);
 }
 
