@@ -22,7 +22,7 @@ import psutil
 
 from edits import write_library
 from huemap_core.imaging import read_pixels
-from huemap_daemon.catalog import storage
+from huemap_daemon.storage.catalog import connection
 from huemap_protocol import Client
 from product import HUEMAP, daemon_in, median_ms, own_megabytes, report, scratch_folder, seconds_of
 
@@ -125,7 +125,7 @@ def main(data: Path, source: Path, scratch: Path) -> None:
             time.sleep(seconds)
             report(f"the daemon's own memory {when}, MB", own_megabytes(daemon), at_most=200)
         cache = sum(file.stat().st_size for file in (scratch / "home" / "cache").rglob("*"))
-        with closing(storage.open_reader(scratch / "home" / "cache")) as db:
+        with closing(connection.open_reader(scratch / "home" / "cache")) as db:
             (previews,) = db.execute("SELECT total(length(data)) FROM previews").fetchone()
         report("the cache apart from previews, KB a photo", (cache - previews) / photos / 1000)
         # Those of sharp shapes are half as large again as a photo's.

@@ -40,7 +40,7 @@ def workers_of(home: Path) -> list[psutil.Process]:
     return [
         process
         for process in psutil.process_iter(["cmdline", "environ"])
-        if "huemap_daemon.workers.main" in (process.info["cmdline"] or ())
+        if "huemap_daemon.indexing.workers.main" in (process.info["cmdline"] or ())
         and (process.info["environ"] or {}).get("HUEMAP_HOME") == str(home)
     ]
 

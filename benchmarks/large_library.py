@@ -21,18 +21,20 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from huemap_core.imaging import Reading, open_preview, read_pixels
-from huemap_core.retrieval.copies import Facts
-from huemap_daemon.catalog import files, folders, pictures, work
-from huemap_daemon.config import ConfigFile
-from huemap_daemon.fingerprint import fingerprint_at, stat_of
-from huemap_daemon.housekeeping import GRACE_SECONDS
-from huemap_daemon.layouts import FIRST_STAGE, KEYPOINTS, REGIONS
-from huemap_daemon.library import Library
-from huemap_daemon.paths import as_folder
+from huemap_core.imaging import DecodedPhoto, open_preview, read_pixels
+from huemap_core.retrieval.copies import EncodingInfo
+from huemap_daemon.app.config import ConfigFile
+from huemap_daemon.app.housekeeping import GRACE_SECONDS
+from huemap_daemon.app.wiring import UPKEEP_SECONDS
+from huemap_daemon.indexing.features import BUILT_IN
+from huemap_daemon.indexing.workers.tasks import with_records
 from huemap_daemon.scanning.mounts import MountTable, mount_of
-from huemap_daemon.services import CHORES_SECONDS
-from huemap_daemon.workers.tasks import PhotoTask, Sight, record_of, with_records
+from huemap_daemon.storage.catalog import files, folders, pictures, work
+from huemap_daemon.storage.catalog.work import DecodeResult, PhotoTask
+from huemap_daemon.storage.fingerprint import fingerprint_at, stat_of
+from huemap_daemon.storage.library import Library
+from huemap_daemon.storage.paths import as_folder
+from huemap_daemon.storage.record_schema import FIRST_STAGE
 from huemap_protocol import Client, Places, make_private
 
 SETS = ("wang", "holidays", "scenes", "corel", "msrc/photos", "ebay")
@@ -73,7 +75,7 @@ def variant(photos: list[Pixels], random: np.random.Generator) -> Pixels:
     return np.asarray(cv2.transform(picture, recolouring), np.uint8)
 
 
-def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, Sight]]:
+def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, DecodeResult]]:
     random = np.random.default_rng(number)
     year = YEARS[number % len(YEARS)]
     folder = root / str(year) / f"album {number}"
@@ -86,30 +88,35 @@ def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, Sight]]
         path.write_bytes(jpeg)
         words = ((WORDS[random.integers(len(WORDS))],),) if random.random() < 0.3 else ()
         taken = f"{year}-{1 + shot % 12:02}-{1 + shot % 28:02}T12:00:00"
-        reading = Reading(jpeg, picture.shape[1], picture.shape[0], taken, words)
-        made[path] = Sight(
-            reading, fingerprint_at(os.fsencode(path)) or b"", Facts("jpeg", 75, False)
+        reading = DecodedPhoto(jpeg, picture.shape[1], picture.shape[0], taken, words)
+        made[path] = DecodeResult(
+            reading, fingerprint_at(os.fsencode(path)) or b"", EncodingInfo("jpeg", 75, False)
         )
-    sights = list(made.values())
-    batches = (with_records(sights[start : start + 25]) for start in range(0, len(sights), 25))
-    return list(zip(made, (sight for batch in batches for sight in batch), strict=True))
+    results = list(made.values())
+    batches = (with_records(results[start : start + 25]) for start in range(0, len(results), 25))
+    return list(zip(made, (decoded for batch in batches for decoded in batch), strict=True))
+
+
+def library_in(home: Path) -> Library:
+    cache = make_private(Places.under(home).cache)
+    return Library(cache, [stage.schema for stage in BUILT_IN], on_damage=lambda: None)
 
 
 def fill_later_stages(library: Library) -> None:
-    for stage in (REGIONS, KEYPOINTS):
+    for stage in BUILT_IN[1:]:
         snapshot = library.snapshot
-        lacking = snapshot.ids[snapshot.live & ~snapshot.tables[stage].present].tolist()
+        lacking = snapshot.ids[snapshot.live & ~snapshot.tables[stage.name].present].tolist()
         with library.read() as db:
             previews = pictures.previews(db, lacking[:COMPUTED]).values()
         with multiprocessing.get_context("fork").Pool() as pool:
-            records = itertools.cycle(pool.map(functools.partial(record_of, stage), previews, 256))
+            records = itertools.cycle(pool.map(stage.record_of, previews, 256))
         for start in range(0, len(lacking), COMPUTED):
             with library.edit() as db:
                 for picture in lacking[start : start + COMPUTED]:
-                    pictures.store_record(db, picture, stage, next(records))
+                    pictures.store_record(db, picture, stage.name, next(records))
     with library.edit() as db:
         db.execute("DELETE FROM backlog WHERE stage != ?", [FIRST_STAGE])
-    library.tidy()
+    library.compact()
 
 
 def build(data: Path, target: Path, photos: int) -> Path:
@@ -117,23 +124,24 @@ def build(data: Path, target: Path, photos: int) -> Path:
     home, root = ((target / str(photos)).resolve() / name for name in ("home", "photos"))
     places = Places.under(home)
     if places.config_file.exists():
-        fill_later_stages(Library(places.cache, on_damage=lambda: None))
+        fill_later_stages(library_in(home))
         return home
     root.mkdir(parents=True)
     top = as_folder(os.fsencode(root))
-    volume = mount_of(MountTable().current(), top).volume
+    mount = mount_of(MountTable().current(), top)
     cv2.setNumThreads(1)
     sources(data)
     with multiprocessing.get_context("fork").Pool() as pool:
-        library = Library(make_private(places.cache), on_damage=lambda: None)
+        library = library_in(home)
         numbers = range(photos // PHOTOS_A_FOLDER)
         for made in pool.imap(functools.partial(fill_folder, data, root), numbers):
             with library.edit() as db:
-                folder = folders.ensure(db, as_folder(os.fsencode(made[0][0].parent)), volume)
-                for path, sight in made:
+                folder = folders.ensure(db, as_folder(os.fsencode(made[0][0].parent)), mount.volume)
+                for path, decoded in made:
                     stat = stat_of(path.stat())
-                    photo = files.arrive(db, folder, os.fsencode(path.name), stat, b"")
-                    work.record_sight(db, PhotoTask(photo, os.fsencode(path), stat), sight)
+                    file_id = mount.file_id_at(os.fsencode(path))
+                    photo = files.arrive(db, folder, os.fsencode(path.name), stat, file_id)
+                    work.record_decoded(db, PhotoTask(photo, os.fsencode(path), stat), decoded)
     fill_later_stages(library)
     ConfigFile(places.config_file).change_roots(add=[top], drop=lambda _: False)
     return home
@@ -143,8 +151,8 @@ def at_rest(client: Client) -> int:
     """Wait until the daemon has done all that follows a start or a change. Returns the photos."""
     status = client.wait()
     daemon = psutil.Process(status.pid)
-    time.sleep(GRACE_SECONDS + CHORES_SECONDS)
-    while daemon.cpu_percent(CHORES_SECONDS) > 1:
+    time.sleep(GRACE_SECONDS + UPKEEP_SECONDS)
+    while daemon.cpu_percent(UPKEEP_SECONDS) > 1:
         pass
     return status.photos
 

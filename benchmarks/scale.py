@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 import psutil
 
-from huemap_daemon.catalog import photos as catalog
-from huemap_daemon.catalog import pictures, storage
+from huemap_daemon.storage.catalog import connection, pictures
+from huemap_daemon.storage.catalog import photos as catalog
 from huemap_protocol import Client, Places, requests, uri_of
 from large_library import at_rest, build
 from product import HUEMAP, daemon_in, median_ms, own_megabytes, report, seconds_of, seconds_until
@@ -120,7 +120,7 @@ def against_exact_scans(client: Client, queries: Queries) -> None:
 
 def warm_the_catalog(home: Path) -> None:
     """Bring all but its previews and features into the page cache, as FAISS has its vectors."""
-    with closing(storage.open_reader(Places.under(home).cache)) as db:
+    with closing(connection.open_reader(Places.under(home).cache)) as db:
         for ids in np.array_split(pictures.all_ids(db), 100):
             catalog.showing(db, ids.tolist())
 

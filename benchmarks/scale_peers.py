@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.som import PhotoMap, place
-from huemap_daemon import array_folders
-from huemap_daemon.library import Library
-from huemap_protocol import Places
+from huemap_daemon.storage import array_folders
+from large_library import library_in
 from product import median_ms, report, seconds_of
 
 BEST = 20
@@ -28,7 +27,7 @@ def recall(found: list[NDArray[np.int64]], exact: NDArray[np.int64]) -> float:
 
 def beside_faiss(home: Path, with_hnsw: bool) -> Callable[[], float]:
     """Returns what times the flat search. Each search has one thread, as in the daemon."""
-    snapshot = Library(Places.under(home).cache, on_damage=lambda: None).snapshot
+    snapshot = library_in(home).snapshot
     looks = snapshot.serving().columns["look"][snapshot.live].astype(np.float32)
     rows = random.Random(1).sample(range(len(looks)), QUERIES)
     flat = faiss.IndexFlatL2(looks.shape[1])

@@ -10,8 +10,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
 import numpy as np
 
 from huemap_core import som
+from huemap_core.arrays import Floats
 from huemap_core.imaging import open_preview
-from huemap_core.som.tree import Floats
 from som_libraries import Library, large_library, read_previews, real_library
 from som_paper import (
     DEPTH,

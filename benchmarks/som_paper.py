@@ -11,8 +11,8 @@ from minisom import MiniSom  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from huemap_core import som
+from huemap_core.arrays import Floats
 from huemap_core.som.batch import FIRST_TRAINED_LEVEL, refine
-from huemap_core.som.tree import Floats
 from som_quality import quantisation_error, topographic_error, tree_search_quality
 
 sys.path.append(str(Path(__file__).parents[1] / "core" / "fitting"))

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from huemap_core.arrays import Floats
 from huemap_core.som.search import Search, find_winners
-from huemap_core.som.tree import Floats, Nodes, Tree
+from huemap_core.som.tree import Nodes, Tree
 
 DISTANCES_AT_ONCE = 1 << 22
 

@@ -18,9 +18,9 @@ import psutil
 
 import large_library
 from huemap_core.subject.model import WIDTH
-from huemap_daemon.catalog import pictures, storage
-from huemap_daemon.database import transaction
-from huemap_daemon.layouts import SUBJECT
+from huemap_daemon.storage.catalog import connection, pictures
+from huemap_daemon.storage.database import transaction
+from huemap_daemon.subject.model import SUBJECT
 from huemap_protocol import Client, Places, requests
 from product import HUEMAP, daemon_in, median_ms, report, scratch_folder, seconds_until
 from quality import files_in, holidays_map, library, precision, wang_class, wang_precision
@@ -70,11 +70,11 @@ def plant_subjects(home: Path) -> None:
     """Give all but a few pictures random vectors, which cost a scan as much as real ones."""
     dice = np.random.default_rng(0)
     with (
-        closing(storage.open_writer(Places.under(home).cache)) as writer,
+        closing(connection.open_writer(Places.under(home).cache)) as writer,
         transaction(writer) as db,
     ):
         db.execute("DELETE FROM backlog WHERE stage != ?", [SUBJECT])
-        for task in pictures.preview_tasks(db, SUBJECT, PHOTOS, ())[LEFT_TO_INDEX:]:
+        for task in pictures.preview_tasks(SUBJECT, db, PHOTOS, ())[LEFT_TO_INDEX:]:
             vector = dice.integers(-16, 17, WIDTH, np.int8)
             pictures.record_features(db, SUBJECT, task, vector.tobytes())
 

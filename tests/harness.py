@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 from PIL import Image, ImageDraw
 
-from huemap_protocol import Client, Places, process, requests, scope_of
+from huemap_protocol import Client, Places, make_private, process, requests, scope_of
 
 HUEMAP = str(Path(sys.executable).with_name("huemap"))
 # Generous, since workers run at idle priority and a first run compiles its kernels.
@@ -124,6 +124,14 @@ class Home:
     def configure(self, text):
         self.places.config.mkdir(parents=True, exist_ok=True)
         self.places.config_file.write_text(text)
+
+    def open_library(self):
+        """The library in this process, for a test of one of the daemon's parts."""
+        from huemap_daemon.indexing.features import BUILT_IN
+        from huemap_daemon.storage.library import Library
+
+        schemas = [stage.schema for stage in BUILT_IN]
+        return Library(make_private(self.places.cache), schemas, on_damage=lambda: None)
 
     @property
     def daemon(self):

@@ -7,7 +7,7 @@ from PIL import Image, ImageColor, ImageDraw
 
 from huemap_core.features import compute_features
 from huemap_core.imaging import open_preview, read_pixels
-from huemap_core.retrieval import Candidates
+from huemap_core.retrieval.candidates import Candidates
 
 
 def stripes(*parts):
@@ -43,8 +43,8 @@ def library(pictures):
 
 def candidates_of(columns):
     count = len(columns["look"])
-    ties = np.random.default_rng(0).permutation(count).astype(np.uint64) << np.uint64(50)
-    return Candidates(columns, np.ones(count, np.bool_), ties)
+    hash_prefix = np.random.default_rng(0).permutation(count).astype(np.uint64) << np.uint64(50)
+    return Candidates(columns, np.ones(count, np.bool_), hash_prefix)
 
 
 def vectors(candidates, row):
@@ -54,4 +54,4 @@ def vectors(candidates, row):
 def without(candidates, rows):
     allowed = candidates.allowed.copy()
     allowed[rows] = False
-    return Candidates(candidates.columns, allowed, candidates.ties)
+    return Candidates(candidates.columns, allowed, candidates.hash_prefix)

@@ -9,11 +9,10 @@ from graphics import graphic
 from numpy.typing import NDArray
 from photo_sets import Pixels, another_shot, fitting_photos, preview_of, saved_as_jpeg, smaller_copy
 
+from huemap_core.arrays import Floats
 from huemap_core.features import compute_features, look
 from huemap_core.features.fitted import TABLES
 from huemap_core.retrieval.similar import RARITIES, SIMILARITIES
-
-Floats = NDArray[np.float32]
 
 GRAPHICS = 300
 # How much each kind of difference is discounted, beside that within a theme.

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from photo_sets import Pixels, Themed, fitting_photos, preview_of
 from PIL import Image
 
-Floats = NDArray[np.float32]
+from huemap_core.arrays import Floats
 
 ROAD, BUILDING, BOOK = (128, 64, 128), (128, 0, 0), (128, 64, 0)
 AEROPLANE, CAR, BICYCLE = (192, 0, 0), (64, 0, 128), (192, 0, 128)

@@ -11,7 +11,8 @@ from fit_look import Moments, fit_projection, fitting_previews, moments_of
 from numpy.typing import NDArray
 
 from huemap_core.features import look
-from huemap_core.retrieval import Candidates, rank_similar
+from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.similar import rank_similar
 
 FOLDS = 2
 MARKED, SHOWN = 10, 20

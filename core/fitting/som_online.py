@@ -3,10 +3,11 @@
 import numpy as np
 from numba import njit
 
+from huemap_core.arrays import Floats
 from huemap_core.som.batch import principal_plane
 from huemap_core.som.kernels import descend
 from huemap_core.som.search import Search
-from huemap_core.som.tree import Floats, Tree
+from huemap_core.som.tree import Tree
 
 BASIC = Search(kept=1)
 WIDE = Search(kept=1, margin=1)

@@ -10,27 +10,27 @@ from huemap_core import som
 from huemap_core.features import FEATURES, Feature, compute_features
 from huemap_core.features.keypoints import KEYPOINT_FEATURES
 from huemap_core.features.regions import REGION_FEATURES
-from huemap_core.retrieval import (
-    SIMILARITIES,
-    Candidates,
-    palette_of,
-    parse_colours,
-    rank_colours,
-    rank_similar,
-)
+from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.colour_search import ColourSearch, palette_of
+from huemap_core.retrieval.colour_text import parse_colours
 from huemap_core.retrieval.copies import Probe
 from huemap_core.retrieval.copies.lookup import build_inverted_file, pick_candidates
+from huemap_core.retrieval.masks import pictures_of_photos
+from huemap_core.retrieval.prefilter.arrays import Prefilter
 from huemap_core.retrieval.refractory import KeywordSets, dynamics, rank_refractory
-from huemap_core.retrieval.sieve.sieve import Sieve
+from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
 
 
-def warm_searches(*, sieved: bool = False) -> None:
+def warm_searches(*, prefiltered: bool = False) -> None:
     library, example = _one_picture(*FEATURES)
-    if sieved:
-        library = replace(library, sieve=Sieve.of(library.columns))
+    if prefiltered:
+        library = replace(library, prefilter=Prefilter.of(library.columns))
     for by in SIMILARITIES:
         rank_similar(library, by, [example], [], 1)
-    rank_colours(library, parse_colours("teal"), 1)
+    colours = ColourSearch(library, parse_colours("teal"))
+    colours.best(colours.count(1) + 1)
+    rows = np.zeros(1, np.int32)
+    pictures_of_photos(library.allowed, rows, rows, 1)
     palette_of(example)
 
 
@@ -38,8 +38,8 @@ def warm_the_rest() -> None:
     library, example = _one_picture(*FEATURES, *KEYPOINT_FEATURES, *REGION_FEATURES)
     columns, rows = library.columns, library.allowed
     for by in som.MAPS:
-        photo_map = som.adapt(som.PhotoMap.empty(by), columns, rows, library.ties)
-        som.summarise(photo_map, 1, rows, library.ties)
+        photo_map = som.adapt(som.PhotoMap.empty(by), columns, rows, library.hash_prefix)
+        som.summarise(photo_map, 1, rows, library.hash_prefix)
     inverted = build_inverted_file(columns, rows)
     pick_candidates(Probe.of_row(columns, 0), inverted, library, np.flatnonzero(rows), 1)
     keywords = KeywordSets.of([0], [0], {0: "word"}).asking(["word"])

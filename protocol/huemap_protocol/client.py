@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from datetime import date
 from itertools import groupby
-from typing import Self
+from typing import Any, Self
 
 from huemap_protocol import replies, requests
 from huemap_protocol.connection import Connection
@@ -16,17 +16,16 @@ from huemap_protocol.requests import DEFAULT_LIMIT, Reply, Request, Scope
 from huemap_protocol.uris import AnyPath, uri_of
 
 Paths = AnyPath | Iterable[AnyPath]
-Moment = str | date | None
 
 _ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
-_FIRST_GLANCE_SECONDS = 0.005
-_LONGEST_GLANCE_SECONDS = 0.05
+_FIRST_POLL_SECONDS = 0.005
+_LONGEST_POLL_SECONDS = 0.05
 
 
 class Client:
-    """Starts the daemon if it is not running, unless `start` is false. Use one client a thread.
+    """A client starts the daemon if need be, unless `start` is false. Use one client a thread.
 
-    Every failure is a `HuemapError`.
+    Every failure is a `HuemapError`. The `filters` of a query are the fields of `Scope`.
     """
 
     def __init__(self, *, start: bool = True) -> None:
@@ -84,7 +83,7 @@ class Client:
         """Rescan, and return once all on disk is fully indexed, or at least searchable."""
         started = time.monotonic()
         self.ask(requests.Rescan())
-        glance = _FIRST_GLANCE_SECONDS
+        pause = _FIRST_POLL_SECONDS
         while True:
             status = self.status()
             on_progress(status)
@@ -97,8 +96,8 @@ class Client:
             if timeout is not None and time.monotonic() - started > timeout:
                 left = f"{status.pending:,} photos to do" if status.pending else "at work"
                 raise HuemapError("unfinished", f"timed out after {timeout:g} s: still {left}")
-            time.sleep(glance)
-            glance = min(glance * 1.5, _LONGEST_GLANCE_SECONDS)
+            time.sleep(pause)
+            pause = min(pause * 1.5, _LONGEST_POLL_SECONDS)
 
     def similar(
         self,
@@ -110,11 +109,9 @@ class Client:
         min_score: float = 0.0,
         strict: bool = False,
         varied: bool = False,
-        within: AnyPath | None = None,
-        after: Moment = None,
-        before: Moment = None,
+        **filters: Any,
     ) -> replies.Matches:
-        scope = scope_of(within, after, before)
+        scope = scope_of(**filters)
         return self.ask(
             requests.Similar(
                 _uris(like), _uris(unlike), by, limit, 0, min_score, scope, strict, varied
@@ -128,20 +125,20 @@ class Client:
         limit: int = DEFAULT_LIMIT,
         min_score: float = 0.0,
         varied: bool = False,
-        within: AnyPath | None = None,
-        after: Moment = None,
-        before: Moment = None,
+        **filters: Any,
     ) -> replies.Matches:
-        scope = scope_of(within, after, before)
-        return self.ask(requests.Search(text, limit, 0, min_score, scope, varied))
+        return self.ask(requests.Search(text, limit, 0, min_score, scope_of(**filters), varied))
+
+    def rankers(self) -> list[replies.Ranker]:
+        return self.ask(requests.Rankers()).rankers
 
     def copies(
-        self, photo: AnyPath, *, limit: int = DEFAULT_LIMIT, within: AnyPath | None = None
+        self, photo: AnyPath, *, limit: int = DEFAULT_LIMIT, **filters: Any
     ) -> replies.Matches:
-        return self.ask(requests.Copies(uri_of(photo), limit, scope_of(within)))
+        return self.ask(requests.Copies(uri_of(photo), limit, scope_of(**filters)))
 
-    def duplicates(self, *, within: AnyPath | None = None) -> list[replies.Group]:
-        return self.ask(requests.Duplicates(scope=scope_of(within))).groups
+    def duplicates(self, **filters: Any) -> list[replies.Group]:
+        return self.ask(requests.Duplicates(scope=scope_of(**filters))).groups
 
     def extras(
         self,
@@ -149,9 +146,12 @@ class Client:
         keep_in: AnyPath | None = None,
         scope: Scope | None = None,
         limit: int | None = None,
+        **filters: Any,
     ) -> replies.Matches:
         """Return the files that can go, each with its `keeper`. No set is cut by `limit`."""
-        request = requests.Extras(scope or Scope(), None if keep_in is None else uri_of(keep_in))
+        request = requests.Extras(
+            scope or scope_of(**filters), None if keep_in is None else uri_of(keep_in)
+        )
         going: dict[str, replies.Match] = {}
         staying = set[str | None]()
         while True:
@@ -181,9 +181,14 @@ class Client:
         return self.ask(requests.ListKeywords(_uris(photos))).keywords
 
 
-def scope_of(within: AnyPath | None = None, after: Moment = None, before: Moment = None) -> Scope:
-    first, last = (m.isoformat() if isinstance(m, date) else m for m in (after, before))
-    return Scope(None if within is None else uri_of(within), first, last)
+def scope_of(within: AnyPath | None = None, *in_order: Any, **by_name: Any) -> Scope:
+    """Make a scope from a folder's path and the other filters' values. A DATE may be a `date`."""
+
+    def plain(value: Any) -> Any:
+        return value.isoformat() if isinstance(value, date) else value
+
+    folder = None if within is None else uri_of(within)
+    return Scope(folder, *map(plain, in_order), **{name: plain(v) for name, v in by_name.items()})
 
 
 def _listed(paths: Paths) -> list[AnyPath]:

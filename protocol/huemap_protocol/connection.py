@@ -17,7 +17,7 @@ PING_SECONDS = 10.0
 PATIENCE_SECONDS = 2.0
 ATTEMPTS = 3
 
-_GLANCE_MILLISECONDS = 100
+_POLL_MILLISECONDS = 100
 _RECONNECT_MILLISECONDS = 10
 
 
@@ -26,7 +26,7 @@ class _DaemonGoneError(Exception):
 
 
 class Connection:
-    """Belongs to one thread at a time."""
+    """A connection carries requests to the daemon. It belongs to one thread at a time."""
 
     def __init__(self, places: Places, may_start: bool) -> None:
         self._places = places
@@ -49,7 +49,7 @@ class Connection:
                 if error.code != "restarting":
                     raise
                 self.close()
-                time.sleep(_GLANCE_MILLISECONDS / 1000)
+                time.sleep(_POLL_MILLISECONDS / 1000)
         raise process.exit_error(self._places)
 
     def stop_daemon(self) -> bool:
@@ -103,7 +103,7 @@ class Connection:
 
     def _answers(self, socket: zmq.Socket[bytes], pid: int, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
-        while not socket.poll(_GLANCE_MILLISECONDS):
+        while not socket.poll(_POLL_MILLISECONDS):
             if process.lock_holder(self._places.lock) != pid:
                 raise _DaemonGoneError
             if time.monotonic() > deadline:

@@ -20,7 +20,7 @@ ErrorCode = Literal[
 
 
 class HuemapError(Exception):
-    """`str(error)` is one line for the user; `code` is for programs."""
+    """This is any failure. `str(error)` is one line for the user, and `code` is for programs."""
 
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(code, message)

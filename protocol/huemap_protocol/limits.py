@@ -15,3 +15,8 @@ TEXT_CHARACTERS = 500
 def check(amount: float, limit: int, unit: str) -> None:
     if amount > limit:
         raise HuemapError("limit", f"the request is over the limit of {limit:,} {unit}")
+
+
+def check_page(end: int) -> None:
+    """Refuse a list that would reach past the last result that is ever given."""
+    check(end, RESULTS, "results")

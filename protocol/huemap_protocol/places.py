@@ -12,6 +12,8 @@ LONGEST_SOCKET_PATH = 107
 
 
 class Places(NamedTuple):
+    """These are the four folders in which Huemap keeps its files."""
+
     config: Path
     data: Path
     cache: Path

@@ -24,7 +24,7 @@ START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
 
 _FLOCK = struct.Struct("hhqqi4x")
-_GLANCE_SECONDS = 0.005
+_POLL_SECONDS = 0.005
 # These let one window take the focus, once: they are the browser's.
 _FOCUS_TOKENS = ("XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID")
 
@@ -77,7 +77,7 @@ def start_daemon(places: Places) -> None:
             return
         if gave_up:
             raise exit_error(places)
-        time.sleep(_GLANCE_SECONDS)
+        time.sleep(_POLL_SECONDS)
 
 
 def exit_error(places: Places) -> HuemapError:
@@ -95,7 +95,7 @@ def await_exit(places: Places, pid: int) -> None:
         while time.monotonic() < deadline:
             if lock_holder(places.lock) != pid:
                 return
-            time.sleep(_GLANCE_SECONDS)
+            time.sleep(_POLL_SECONDS)
         if pid and not last_chance:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)

@@ -9,11 +9,11 @@ from huemap_protocol.uris import path_of
 
 
 class Done(Struct):
-    pass
+    """The request has been carried out."""
 
 
 class Images(Struct, omit_defaults=True):
-    """Encoded pictures (JPEG, PNG or WebP), which travel as binary frames."""
+    """These are encoded pictures (JPEG, PNG or WebP), which travel as binary frames."""
 
     frames: list[bytes] = []
     # It is false for a picture of the library that indexing could still change.
@@ -21,6 +21,8 @@ class Images(Struct, omit_defaults=True):
 
 
 class Located(Struct):
+    """This is anything with a `file://` URI, and so with a path."""
+
     uri: str
 
     @property
@@ -29,6 +31,8 @@ class Located(Struct):
 
 
 class Match(Located, omit_defaults=True):
+    """A match is one photo in a list."""
+
     id: str
     # Changes when the preview does.
     picture: str
@@ -61,7 +65,7 @@ class Match(Located, omit_defaults=True):
 
 @Sequence.register
 class Matches(Struct):
-    """A sequence of matches, best first."""
+    """This is a sequence of matches, best first."""
 
     matches: list[Match]
     # False while indexing could still change the answer.
@@ -85,20 +89,39 @@ class Matches(Struct):
         return self.matches[at]
 
 
+class Ranker(Struct):
+    """A ranker is one way in which photos can be like an example."""
+
+    name: str
+    description: str
+    can_be_strict: bool
+    unavailable_reason: str | None
+
+
+class Rankers(Struct):
+    """These are all the daemon's rankers."""
+
+    rankers: list[Ranker]
+
+
 class Group(Struct):
-    """Files that are copies of each other, the best first."""
+    """A group holds files that are copies of each other, the best first."""
 
     matches: list[Match]
     reason: str
 
 
 class Groups(Struct):
+    """This is one page of the library's groups of copies."""
+
     groups: list[Group]
     total: int
     complete: bool
 
 
 class Extras(Struct):
+    """These are some of the files that can go, in whole sets."""
+
     matches: list[Match]
     complete: bool
     # If set, there may be more: ask again with it.
@@ -113,33 +136,39 @@ class Dismissal(Struct):
 
 
 class Dismissals(Struct):
+    """These are all the pairs that the user has marked."""
+
     dismissals: list[Dismissal]
 
 
 class Photos(Struct):
-    """Each photo that was asked for as it is now, or None if it is gone."""
+    """This holds each photo that was asked for as it is now, or None if it is gone."""
 
     photos: list[Match | None]
 
 
 class Folder(Located):
-    """A folder, with the number of photos at and below it."""
+    """This is a folder, with the number of photos at and below it."""
 
     photos: int
     has_subfolders: bool
 
 
 class Folders(Struct):
+    """These are the folders directly below another."""
+
     folders: list[Folder]
 
 
 class Swatch(Struct):
+    """A swatch is one colour of a picture, with its share of the area."""
+
     colour: str
     percent: int
 
 
 class Details(Struct):
-    """A photo, or a picture from outside the library, which has no `uri` and no file facts."""
+    """These describe a photo, or an outside picture, which has no `uri` and no file facts."""
 
     id: str
     picture: str
@@ -159,6 +188,8 @@ class Details(Struct):
 
 
 class Root(Located):
+    """A root is a watched folder."""
+
     photos: int
     offline: bool
     scanning: bool
@@ -169,6 +200,8 @@ class Root(Located):
 
 
 class Status(Struct):
+    """This says how indexing stands."""
+
     pid: int
     photos: int
     pending: int
@@ -190,14 +223,20 @@ class Status(Struct):
 
 
 class SkippedFile(Located):
+    """This file could not be read."""
+
     reason: str
 
 
 class SkippedFiles(Struct):
+    """These are the files that could not be read."""
+
     skipped: list[SkippedFile]
 
 
 class Node(Struct):
+    """A node is one cell of a map's level."""
+
     row: int
     column: int
     count: int
@@ -214,7 +253,7 @@ class Node(Struct):
 
 
 class MapLevel(Struct):
-    """Level `level` of 1 to `levels`, which is 2**level nodes wide and high."""
+    """This is level `level` of 1 to `levels`, which is 2**level nodes wide and high."""
 
     level: int
     levels: int
@@ -223,6 +262,8 @@ class MapLevel(Struct):
 
 
 class Position(Struct):
+    """This names a picture's node at one level, and counts that node's photos."""
+
     level: int
     row: int
     column: int
@@ -230,7 +271,7 @@ class Position(Struct):
 
 
 class MapPlace(Struct):
-    """A picture's node at each level, and the photos of its node at `level`."""
+    """This holds a picture's node at each level, and the photos of its node at `level`."""
 
     nodes: list[Position]
     level: int
@@ -240,10 +281,14 @@ class MapPlace(Struct):
 
 
 class Keyword(Struct):
+    """This is a keyword, with the number of photos that have it."""
+
     keyword: str
     photos: int
 
 
 class Keywords(Struct):
+    """These are the keywords of some photos, or of the library."""
+
     keywords: list[Keyword]
     complete: bool = True

@@ -23,6 +23,8 @@ def _type_name(class_name: str) -> str:
 
 
 class Request(Struct, Generic[Reply], tag=_type_name, omit_defaults=True):
+    """A request is sent as its fields and its `type`, which is its name in snake case."""
+
     @classmethod
     def reply_type(cls) -> type[Reply]:
         declared: Any = cls
@@ -30,53 +32,69 @@ class Request(Struct, Generic[Reply], tag=_type_name, omit_defaults=True):
         return reply  # type: ignore[no-any-return]
 
 
-class Scope(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Filters, which apply before the best are chosen."""
+def _filter(description: str, metavar: str, option: str | None = None) -> Meta:
+    return Meta(description=description, extra={"metavar": metavar, "option": option})
 
-    # A folder's URI.
-    within: str | None = None
-    # "2024", "2024-06", "2024-06-30" or "2024-06-30T18:00": from that moment on, and up to it.
-    after: str | None = None
-    before: str | None = None
+
+class Scope(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A scope holds the filters, which apply before the best are chosen.
+
+    The command line's options and `Client`'s arguments are made from these fields. A DIR travels
+    as a URI, and a DATE as "2024", "2024-06", "2024-06-30" or "2024-06-30T18:00".
+    """
+
+    within: Annotated[str | None, _filter("Only photos in this folder.", "DIR", "--in")] = None
+    after: Annotated[
+        str | None, _filter("Only from DATE on: 2024, 2024-06 or 2024-06-30.", "DATE")
+    ] = None
+    before: Annotated[str | None, _filter("Only before DATE.", "DATE")] = None
 
 
 class Ping(Request[replies.Done]):
-    pass
+    """Ask whether the daemon answers."""
 
 
 class Stop(Request[replies.Done]):
-    pass
+    """Ask the daemon to end."""
 
 
 class Status(Request[replies.Status]):
-    pass
+    """Ask how indexing stands."""
 
 
 class Add(Request[replies.Done]):
+    """Watch these folders."""
+
     folders: Some
 
 
 class Remove(Request[replies.Done]):
+    """Stop watching these folders, and forget what was indexed in them."""
+
     folders: Some
 
 
 class Rescan(Request[replies.Done]):
-    pass
+    """Compare every root with the disk now."""
 
 
 class Pause(Request[replies.Done]):
-    pass
+    """Hold indexing."""
 
 
 class Resume(Request[replies.Done]):
-    pass
+    """Go on with indexing."""
 
 
 class Skipped(Request[replies.SkippedFiles]):
+    """List the files that could not be read."""
+
     limit: Positive | None = None
 
 
 class Similar(Request[replies.Matches]):
+    """List the photos that are like some examples, and unlike others."""
+
     like: Some
     unlike: list[str] = []
     # By default by look, blended with the subject if that is enabled.
@@ -91,7 +109,13 @@ class Similar(Request[replies.Matches]):
     varied: bool = False
 
 
+class Rankers(Request[replies.Rankers]):
+    """List the values that `Similar.by` can have."""
+
+
 class Search(Request[replies.Matches]):
+    """List the photos that a text describes."""
+
     text: str
     limit: Positive = DEFAULT_LIMIT
     offset: Count = 0
@@ -103,6 +127,8 @@ class Search(Request[replies.Matches]):
 
 
 class Copies(Request[replies.Matches]):
+    """List the verified copies of one picture."""
+
     photo: str
     limit: Positive = DEFAULT_LIMIT
     scope: Scope = field(default_factory=Scope)
@@ -111,7 +137,7 @@ class Copies(Request[replies.Matches]):
 
 
 class Duplicates(Request[replies.Groups]):
-    """The groups that have a file within the scope, each with all of its files."""
+    """List the groups that have a file within the scope, each with all of its files."""
 
     limit: Positive | None = None
     offset: Count = 0
@@ -119,7 +145,7 @@ class Duplicates(Request[replies.Groups]):
 
 
 class Extras(Request[replies.Extras]):
-    """The files within the scope that can go; with `keep_in`, for a keeper in that folder."""
+    """List the files within the scope that can go; with `keep_in`, for a keeper there."""
 
     scope: Scope = field(default_factory=Scope)
     keep_in: str | None = None
@@ -158,7 +184,7 @@ class Folders(Request[replies.Folders]):
 
 
 class Describe(Request[replies.Details]):
-    """With `keep`, the id of a file outside the library can be used in later requests."""
+    """Ask for a picture's details. With `keep`, an outside file's id stays valid."""
 
     photo: str
     keep: bool = False
@@ -172,19 +198,21 @@ class Upload(Request[replies.Details]):
 
 
 class Previews(Request[replies.Images]):
-    """One frame an id, empty where the id is unknown."""
+    """Ask for one frame an id, which is empty where the id is unknown."""
 
     ids: list[str]
 
 
 class Render(Request[replies.Images]):
-    """The photo, upright and in sRGB, at full size or less; its preview if it is offline."""
+    """Ask for a photo upright and in sRGB, at full size or less; offline, for its preview."""
 
     id: str
     long_side: Positive | None = None
 
 
 class Window(Struct, frozen=True, forbid_unknown_fields=True):
+    """A window is a rectangle of a map's nodes."""
+
     row: Count
     column: Count
     rows: Positive
@@ -192,6 +220,8 @@ class Window(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class MapNodes(Request[replies.MapLevel]):
+    """List the nodes of one level of a map."""
+
     by: str = "colour"
     level: int | None = None
     window: Window | None = None
@@ -199,6 +229,8 @@ class MapNodes(Request[replies.MapLevel]):
 
 
 class NodePhotos(Request[replies.Matches]):
+    """List the photos of one node, the closest first."""
+
     level: int
     row: Count
     column: Count
@@ -209,7 +241,7 @@ class NodePhotos(Request[replies.Matches]):
 
 
 class MapAt(Request[replies.MapPlace]):
-    """Without `level`, the level whose node best fills `limit`."""
+    """Find a picture's node; without `level`, at the level whose node best fills `limit`."""
 
     photo: str
     by: str = "colour"
@@ -219,6 +251,8 @@ class MapAt(Request[replies.MapPlace]):
 
 
 class MapPicture(Request[replies.Images]):
+    """Ask for one level of a map as a PNG."""
+
     by: str = "colour"
     level: int | None = None
     show: Literal["colours", "photos", "u-matrix"] = "colours"
@@ -232,11 +266,13 @@ class Tag(Request[replies.Done]):
 
 
 class Untag(Request[replies.Done]):
+    """Take these keywords of the user's own off each photo."""
+
     keywords: dict[str, list[str]]
 
 
 class ListKeywords(Request[replies.Keywords]):
-    """The keywords of these photos, or of the whole library."""
+    """List the keywords of these photos, or of the whole library."""
 
     photos: list[str] = []
 

@@ -5,11 +5,9 @@ import time
 import pytest
 
 from harness import AWKWARD_NAMES, TEAL, eventually, paths, save, scene, xmp
-from huemap_daemon.catalog import pictures
-from huemap_daemon.config import ConfigFile
-from huemap_daemon.library import Library
+from huemap_daemon.app.config import ConfigFile
 from huemap_daemon.scanning import roots
-from huemap_protocol import make_private
+from huemap_daemon.storage.catalog import pictures
 
 
 @pytest.mark.parametrize(
@@ -27,7 +25,7 @@ def test_a_broken_config_is_named(tmp_path, text, cause):
     file.path.write_text(text)
     file.reload()
     with pytest.raises(Exception, match=cause):
-        file.require_sound()
+        file.check()
 
 
 @pytest.mark.parametrize("saved", ["{}", "\ufeff{}", "{}\r\n\r\n", "# mine\r\n{}  # photos\r\n"])
@@ -35,7 +33,7 @@ def test_a_config_as_people_save_it(tmp_path, saved):
     file = ConfigFile(tmp_path / "config.toml")
     file.path.write_bytes(saved.format("roots = ['~/Pictures/', '/a//b',]").encode())
     file.reload()
-    assert file.config.folders == [os.path.expanduser(b"~/Pictures/"), b"/a/b/"]
+    assert file.folders == [os.path.expanduser(b"~/Pictures/"), b"/a/b/"]
 
 
 def test_changing_roots_keeps_comments_links_and_every_name(tmp_path):
@@ -46,7 +44,7 @@ def test_changing_roots_keeps_comments_links_and_every_name(tmp_path):
     ConfigFile(tmp_path / "config.toml").change_roots(odd, drop=b"/old/".__eq__)
     again = ConfigFile(real)
     again.reload()
-    assert (again.config.folders, again.config.workers) == ([b"/kept/", *odd], 1)
+    assert (again.folders, again.current.workers) == ([b"/kept/", *odd], 1)
     assert "# my notes" in real.read_text() and "# why" in real.read_text()
 
 
@@ -99,7 +97,7 @@ def test_a_hidden_root_is_forgotten_in_the_end(home, client, ended_by):
     client.index(home.photos)
     client.stop()
     home.configure("")
-    library = Library(home.places.cache, on_damage=lambda: None)
+    library = home.open_library()
     watched = roots.Roots(ConfigFile(home.places.config_file), library, lambda _: None)
 
     def previews_after(days):
@@ -136,9 +134,9 @@ def test_a_new_root_on_a_disk_that_hangs_holds_up_no_other(home, monkeypatch):
     monkeypatch.setattr(os.path, "realpath", hanging)
     monkeypatch.setattr(roots, "RESOLVING_SECONDS", 0.1)
     home.configure(f"roots = [{os.fsdecode(dead)!r}, {str(home.photos)!r}]")
-    library = Library(make_private(home.places.cache), on_damage=lambda: None)
-    keepers = roots.Roots(ConfigFile(home.places.config_file), library, lambda _: None).keepers
+    library = home.open_library()
+    scanners = roots.Roots(ConfigFile(home.places.config_file), library, lambda _: None).scanners
     released.set()
-    for keeper in keepers:
-        keeper.stop()
-    assert [keeper.root for keeper in keepers] == [dead + b"/", os.fsencode(home.photos) + b"/"]
+    for scanner in scanners:
+        scanner.stop()
+    assert [scanner.root for scanner in scanners] == [dead + b"/", os.fsencode(home.photos) + b"/"]

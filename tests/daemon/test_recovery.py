@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from harness import TEAL, eventually, paths, save, scene
-from huemap_daemon.catalog import storage
+from huemap_daemon.storage.catalog import connection
 from huemap_protocol import requests
 
 
@@ -59,9 +59,9 @@ def scramble(file, start=0):
 
 
 def scramble_catalog(cache, start):
-    with closing(sqlite3.connect(cache / storage.FILE_NAME)) as db:
+    with closing(sqlite3.connect(cache / connection.FILE_NAME)) as db:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    scramble(cache / storage.FILE_NAME, start)
+    scramble(cache / connection.FILE_NAME, start)
 
 
 HARMS = {
@@ -121,7 +121,7 @@ def test_features_are_upgraded_from_previews_while_the_old_ones_answer(home, cli
     client.index(home.photos)
     fresh = answers(client, photos)
     client.stop()
-    with closing(sqlite3.connect(home.places.cache / storage.FILE_NAME)) as db, db:
+    with closing(sqlite3.connect(home.places.cache / connection.FILE_NAME)) as db, db:
         (fields,) = db.execute("SELECT description FROM layouts WHERE id = 1").fetchone()
         older = [[name, version - 1, *shape] for name, version, *shape in json.loads(fields)]
         db.execute("UPDATE layouts SET description = ? WHERE id = 1", [json.dumps(older)])

@@ -6,7 +6,7 @@ import pytest
 
 from core.subject.subject_model import subject_model  # noqa: F401
 from harness import TEAL, paths, save, scene
-from huemap_plugins.search_provider.finder import Finder
+from huemap_plugins.search_provider.finder import DesktopSearch
 from huemap_protocol import HuemapError, requests
 
 BUSES, ELEPHANTS, HORSES = 300, 500, 700
@@ -72,12 +72,12 @@ def test_while_it_is_off_the_error_names_the_command(home, client):
 def test_desktop_search_does_not_take_a_program_for_a_subject(
     client, library, tmp_path, monkeypatch
 ):
-    assert Finder(client).find("elephants in the grass", 5)
+    assert DesktopSearch(client).find("elephants in the grass", 5)
     (tmp_path / "applications").mkdir()
     entry = "[Desktop Entry]\nName=Elephants in the Grass\n"
     (tmp_path / "applications" / "game.desktop").write_text(entry)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    assert Finder(client).find("elephants in the grass", 5) == []
+    assert DesktopSearch(client).find("elephants in the grass", 5) == []
 
 
 def test_enabling_replaces_a_daemon_whose_installation_lacks_the_extra(home, client, subject_model):  # noqa: F811

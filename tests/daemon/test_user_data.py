@@ -90,7 +90,7 @@ def test_an_id_follows_its_photo(home, client):
     revision = client.index(home.photos).revision
     ids = [client.describe(photo).id for photo in (first, second)]
 
-    def whereabouts():
+    def tracking():
         client.wait()
         return [m and Path(path_of(m.uri)) for m in client.ask(requests.Photos(ids)).photos]
 
@@ -98,11 +98,11 @@ def test_an_id_follows_its_photo(home, client):
     third = second.rename(home.photos / "3.jpg")
     first.rename(second)
     save(scene(3), first)
-    assert whereabouts() == [second, third] and client.describe(first).id not in ids
+    assert tracking() == [second, third] and client.describe(first).id not in ids
     assert client.status().revision != revision
     save(scene(4), second)
     third.unlink()
-    assert whereabouts() == [second, None]
+    assert tracking() == [second, None]
     client.ask(requests.Tag({ids[0]: ["by id"]}))
     assert holders(client) == {second: {"by id"}}
 

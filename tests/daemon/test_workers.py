@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 
 from harness import eventually, save, scene
-from huemap_daemon.workers import pool
-from huemap_daemon.workers.jobs import Failure, Job, Limits
+from huemap_daemon.indexing.workers import pool
+from huemap_daemon.indexing.workers.jobs import Failure, Job, Limits
 
 LIMITS = Limits(cpu_seconds=1, memory_megabytes=2048, stall_seconds=1)
 
@@ -29,12 +29,12 @@ LIMITS = Limits(cpu_seconds=1, memory_megabytes=2048, stall_seconds=1)
     ],
 )
 def test_a_harmful_task_fails_alone(step, harmless, harmful, reason, lasting):
-    workers = pool.Pool(1, lambda: LIMITS, rest_after=0)
+    workers = pool.Pool(1, lambda: LIMITS, idle_seconds=0)
     job, outcomes = Job(step, list, [harmless, harmful]), {}
     while job.tasks:
         outcomes.update(workers.run(job))
         job = replace(job, tasks=[task for task in job.tasks if task not in outcomes])
-    workers.rest()
+    workers.stop_idle_workers(time.monotonic())
     assert not isinstance(outcomes[harmless], Failure)
     assert reason in outcomes[harmful].reason and outcomes[harmful].lasting == lasting
 

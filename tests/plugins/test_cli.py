@@ -112,7 +112,7 @@ def test_a_terminal_is_told_of_progress_and_of_an_unfinished_index(home):
     home.run("pause")
     home.run("add", home.photos)
     assert "not finished" in at_terminal(home, "search", "teal")
-    assert home.run("search", "teal").stderr == ""
+    assert "not finished" in home.run("search", "teal").stderr
     home.run("resume")
     shown = at_terminal(home, "wait")
     assert "Searchable" in shown and "left" in shown and "40 photos, up to date." in shown

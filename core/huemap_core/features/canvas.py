@@ -28,7 +28,7 @@ _BORDER = np.flatnonzero(np.abs(_POINTS - 0.5).max(0) > 0.5 - BORDER_WIDTH)
 
 
 class Canvas:
-    """Computes each shared array when a feature first asks for it."""
+    """A canvas holds one preview, and computes each shared array when a feature first asks."""
 
     def __init__(self, preview: NDArray[np.uint8]) -> None:
         self.preview = np.ascontiguousarray(preview)

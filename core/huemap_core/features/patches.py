@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features.naming import BASIC_NAMES, name_shares
-
-Floats = NDArray[np.float32]
 
 SIDE = 128  # of the square that is described: no finer than an embedded thumbnail
 GRID = 16

@@ -18,7 +18,7 @@ Columns = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Feature:
-    """A vector that every picture has. Raise `version` whenever its values would change."""
+    """A feature is a vector of every picture. Raise `version` when its values would change."""
 
     name: str
     version: int

@@ -4,12 +4,12 @@ Bad content raises only `UnreadableError`; an `OSError` is the disk's, and means
 from huemap_core.imaging.errors import UnreadableError
 from huemap_core.imaging.formats import PICTURE_SUFFIXES, RAW_SUFFIXES
 from huemap_core.imaging.preview import open_preview
-from huemap_core.imaging.reading import Reading, read_glimpse, read_pixels, render
+from huemap_core.imaging.reading import DecodedPhoto, read_glimpse, read_pixels, render
 
 __all__ = [
     "PICTURE_SUFFIXES",
     "RAW_SUFFIXES",
-    "Reading",
+    "DecodedPhoto",
     "UnreadableError",
     "open_preview",
     "read_glimpse",

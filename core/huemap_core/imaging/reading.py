@@ -12,7 +12,7 @@ from huemap_core.imaging.preview import encode_preview, encode_view
 
 
 @dataclass(frozen=True)
-class Reading:
+class DecodedPhoto:
     """What a photo holds."""
 
     preview: bytes  # upright sRGB: JPEG, or WebP if it has transparent pixels
@@ -22,7 +22,7 @@ class Reading:
     keywords: tuple[Keyword, ...]  # none in a glimpse
 
 
-def read_glimpse(file: BinaryIO) -> Reading | None:
+def read_glimpse(file: BinaryIO) -> DecodedPhoto | None:
     """A reading from the embedded thumbnail; None if there is none, or anything is odd."""
     try:
         with blaming_content():
@@ -31,12 +31,12 @@ def read_glimpse(file: BinaryIO) -> Reading | None:
             width, height = turned(picture.size, picture.orientation)
             size = glimpse_size(picture.size, picture.image.size)
             taken = picture.taken.isoformat() if picture.taken else None
-            return Reading(encode_preview(picture, size), width, height, taken, ())
+            return DecodedPhoto(encode_preview(picture, size), width, height, taken, ())
     except UnreadableError:
         return None
 
 
-def read_pixels(file: BinaryIO) -> Reading:
+def read_pixels(file: BinaryIO) -> DecodedPhoto:
     """A reading from one reduced decode of the photo itself, whatever its name."""
     with blaming_content():
         picture = formats.decode(file, preview_size)
@@ -44,7 +44,9 @@ def read_pixels(file: BinaryIO) -> Reading:
     metadata = read_metadata(file)
     taken = metadata.taken or picture.taken
     width, height = turned(picture.size, picture.orientation)
-    return Reading(preview, width, height, taken.isoformat() if taken else None, metadata.keywords)
+    return DecodedPhoto(
+        preview, width, height, taken.isoformat() if taken else None, metadata.keywords
+    )
 
 
 def render(file: BinaryIO, long_side: int | None) -> bytes:

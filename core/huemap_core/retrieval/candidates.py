@@ -1,48 +1,63 @@
 """What every ranking takes and gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Bytes, Floats, Mask, Rows
 from huemap_core.features import Columns
 
-if TYPE_CHECKING:
-    from huemap_core.retrieval.sieve.sieve import Sieve
 
-Rows = NDArray[np.int64]
+class Bounds(NamedTuple):
+    """These say how unpromising the first 64 n rows are. Rows that came later are all scanned."""
+
+    values: Bytes
+    highest: Callable[[float], float]
+    """It gives the highest value of a row that may have this cost or less."""
+
+
+class BoundsSource(Protocol):
+    """This is what a scan needs of a `prefilter.arrays.Prefilter`."""
+
+    def bounds_to_vector(self, feature: str, target: NDArray[Any], length: int) -> Bounds: ...
+    def bounds_to_colours(self, terms: NDArray[Any]) -> Bounds: ...
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """The pictures that a query chooses from, one a row."""
+    """The candidates are the pictures that a query chooses from, one a row."""
 
     columns: Columns
-    allowed: NDArray[np.bool_]
+    allowed: Mask
     """(rows,) live and within the query's filters. Other rows may hold anything."""
-    ties: NDArray[np.uint64]
+    hash_prefix: NDArray[np.uint64]
     """(rows,) from each picture's hash: of two equal matches, the smaller comes first."""
-    sieve: "Sieve | None" = None
+    prefilter: BoundsSource | None = None
     """With one, a scan is quicker in a very large library, but may miss a match."""
 
 
 class Ranking(NamedTuple):
-    """Matches, best first. Scores lie in 0..1 and never rise."""
+    """A ranking holds matches, best first. Its scores lie in 0..1 and never rise."""
 
-    rows: NDArray[np.int64]
-    scores: NDArray[np.float32]
+    rows: Rows
+    scores: Floats
+
+    def first(self, count: SupportsIndex) -> Self:
+        return self._replace(rows=self.rows[:count], scores=self.scores[:count])
 
 
-def best_of(rows: Rows, merits: NDArray[Any], ties: NDArray[np.uint64], limit: int) -> Rows:
-    """Up to `limit` of the rows, in falling order of their merits, of which each has one."""
+def best_of(rows: Rows, values: NDArray[Any], hash_prefix: NDArray[np.uint64], limit: int) -> Rows:
+    """Up to `limit` of the rows, in falling order of their values, of which each has one."""
     if 0 < limit < len(rows):
-        kept = merits >= np.partition(merits, -limit)[-limit]
-        rows, merits = rows[kept], merits[kept]
-    return rows[np.lexsort((ties[rows], -merits))[:limit]]
+        kept = values >= np.partition(values, -limit)[-limit]
+        rows, values = rows[kept], values[kept]
+    return rows[np.lexsort((hash_prefix[rows], -values))[:limit]]
 
 
-def best_allowed(candidates: Candidates, merits: NDArray[Any], limit: int) -> Rows:
-    """The same among the allowed rows, where every row has a merit."""
+def best_allowed(candidates: Candidates, values: NDArray[Any], limit: int) -> Rows:
+    """The same among the allowed rows, where every row has a value."""
     rows = np.flatnonzero(candidates.allowed)
-    return best_of(rows, merits[rows], candidates.ties, limit)
+    return best_of(rows, values[rows], candidates.hash_prefix, limit)

@@ -6,24 +6,39 @@ import numpy as np
 
 from huemap_core.features import Vectors, palette
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
+from huemap_core.retrieval.bounded_scan import run_scan
 from huemap_core.retrieval.candidates import Candidates, Ranking
 from huemap_core.retrieval.colour_terms import terms_of
 from huemap_core.retrieval.colour_text import MOST_COLOURS, Colour, ColourQuery
 from huemap_core.retrieval.colour_words import Region, hex_region
-from huemap_core.retrieval.scans import measure_regions, scan_colours
-from huemap_core.retrieval.sieve.sifting import cheapest
+from huemap_core.retrieval.scans import count_colours, measure_regions, scan_colours
 
 PALETTE_ROUNDS = 8
 LEAST_IN_PALETTE = 0.005  # rounds to 1%
 
 
+class ColourSearch:
+    """This search ranks pictures by a query's colours, and leaves out those that lack them."""
+
+    def __init__(self, candidates: Candidates, query: ColourQuery) -> None:
+        terms, columns = terms_of(sorted(query.colours, key=_scan_order)), candidates.columns
+        self._candidates = candidates
+        self._inputs = columns["colour_shares"], columns["palette"], terms
+        prefilter = candidates.prefilter
+        self._bounds = prefilter.bounds_to_colours(terms) if prefilter else None
+
+    def best(self, limit: int) -> Ranking:
+        rows, costs = run_scan(scan_colours, self._inputs, self._candidates, limit, self._bounds)
+        return Ranking(rows, np.reciprocal(1 + costs, dtype=np.float32))
+
+    def count(self, enough: int) -> int:
+        """Count the matches without ranking them, and stop once there are enough."""
+        bounds = self._bounds.values if self._bounds else np.zeros(0, np.uint8)
+        return count_colours(*self._inputs, self._candidates.allowed, bounds, enough)
+
+
 def rank_colours(candidates: Candidates, query: ColourQuery, limit: int) -> Ranking:
-    """The pictures that best fit the query. Those that plainly lack its colours are left out."""
-    terms = terms_of(sorted(query.colours, key=_scan_order))
-    inputs = candidates.columns["colour_shares"], candidates.columns["palette"], terms
-    gaps = candidates.sieve.gaps_to_colours(terms) if candidates.sieve else None
-    rows, costs = cheapest(scan_colours, inputs, candidates, limit, gaps)
-    return Ranking(rows, np.reciprocal(1 + costs, dtype=np.float32))
+    return ColourSearch(candidates, query).best(limit)
 
 
 def _scan_order(colour: Colour) -> float:

@@ -34,7 +34,7 @@ class ColourError(ValueError):
 
 
 class UnknownColourError(ColourError):
-    """Looks for near names only when shown: callers try many phrases that are not colours."""
+    """A word is no colour. Near names are looked for only when the error is shown."""
 
     def __str__(self) -> str:
         word = self.args[0]
@@ -47,7 +47,7 @@ class UnknownColourError(ColourError):
 
 @dataclass(frozen=True)
 class Colour:
-    """One colour of a query: a name that pictures are measured by directly, or a region."""
+    """This is one colour of a query: a name that pictures are measured by, or a region."""
 
     meaning: str | Region
     share: float | None
@@ -56,7 +56,7 @@ class Colour:
 
 @dataclass(frozen=True)
 class ColourQuery:
-    """One to five colours, all of which a match should have."""
+    """A query holds one to five colours, all of which a match should have."""
 
     colours: tuple[Colour, ...]
 

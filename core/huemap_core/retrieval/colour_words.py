@@ -25,7 +25,7 @@ MODIFIERS = {
 
 @dataclass(frozen=True)
 class Region:
-    """An ellipsoid of Lab space, with its axes along lightness, chroma and hue."""
+    """A region is an ellipsoid of Lab space, with its axes along lightness, chroma and hue."""
 
     centre: Lab
     exact: bool

@@ -1,10 +1,14 @@
 """Learns from the examples of a query, and from how its best matches lie among each other."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from huemap_core.arrays import Floats, Mask
+
+SAME_PICTURE = 0.9  # the score from which a match may be a copy, and goes before the rest
 
 UNLIKE_LABEL = -0.1  # beside 1 for a liked example and 0 for an unrelated picture
 RIDGE = 1.0
@@ -22,6 +26,28 @@ def example_weights(kernel: Floats, liked: int) -> NDArray[np.float64]:
     """Ridge regression, w = (K + λI)⁻¹ y, for (n, n) likenesses with the liked examples first."""
     labels = np.where(np.arange(len(kernel)) < liked, 1, UNLIKE_LABEL)
     return np.asarray(np.linalg.solve(kernel + RIDGE * np.eye(len(kernel)), labels), np.float64)
+
+
+def copies_first(
+    distances: Floats, to_examples: Floats, liked: int, scores: Callable[[Floats], Floats]
+) -> tuple[Mask, Mask, Floats]:
+    """Return which of a pool lead and which trail, and their distances, lowered for the leaders.
+
+    Copies of a liked example lead, and copies of a counter-example trail. `distances` is (pool,),
+    to a blend of the examples; `to_examples` is (pool, examples), with the liked ones first.
+    """
+    to_nearest = to_examples.min(1)
+    is_copy = scores(to_nearest) >= SAME_PICTURE
+    leads = is_copy & (to_examples.argmin(1) < liked)
+    trails, lowered = (
+        is_copy & ~leads,
+        np.where(leads, np.minimum(distances, to_nearest), distances),
+    )
+    if to_examples.shape[1] > liked:
+        leads &= (
+            scores(to_nearest) == 1
+        )  # counter-examples must be able to choose among near frames
+    return leads, trails, lowered
 
 
 def diffused(vectors: Floats) -> Floats:

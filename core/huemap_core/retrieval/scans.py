@@ -10,18 +10,17 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Bytes, Floats, Mask, Rows
 from huemap_core.features.palette import BLUE_YELLOW, GREEN_RED, SWATCHES
-from huemap_core.retrieval.candidates import Rows
 from huemap_core.retrieval.colour_terms import FADED, MISSING_BELOW, MISSING_WEIGHT, RIVALS
 from huemap_core.retrieval.instructions import prefetch
 
-Floats = NDArray[np.float32]
-Bytes = NDArray[np.uint8]
-Ties = NDArray[np.uint64]
+HashPrefixes = NDArray[np.uint64]
 Among = NDArray[np.uint64]
 f32, u64 = np.float32, np.uint64
 
 ABSENT = 1e9  # the cost of a row that is no match at all
+HOPELESS = 255  # the bound that a prefilter gives such a row
 BLOCK = 512  # rows that pass through one colour after another while they are in the cache
 AHEAD = 24  # rows that are being fetched while one is scanned
 _TRACE = f32(1e-6)  # of a colour: as good as none
@@ -30,20 +29,20 @@ SIMD = {"reassoc", "contract", "nsz", "nnan"}  # lets sums be vectorised, but ap
 
 
 @njit(inline="always")
-def _worse(ties: Ties, row: Any, cost: Any, other_row: Any, other_cost: Any) -> Any:
-    return cost > other_cost or (cost == other_cost and ties[row] > ties[other_row])
+def _worse(hash_prefix: HashPrefixes, row: Any, cost: Any, other_row: Any, other_cost: Any) -> Any:
+    return cost > other_cost or (cost == other_cost and hash_prefix[row] > hash_prefix[other_row])
 
 
 @njit
-def _offer(rows: Rows, costs: Floats, ties: Ties, row: Any, cost: Any) -> None:
+def _offer(rows: Rows, costs: Floats, hash_prefix: HashPrefixes, row: Any, cost: Any) -> None:
     """Put a row in place of the worst in a heap, which is its root, unless it is worse still."""
-    if _worse(ties, row, cost, rows[0], costs[0]):
+    if _worse(hash_prefix, row, cost, rows[0], costs[0]):
         return
     at, size = 0, len(rows)
     while 2 * at + 1 < size:
         left, right = 2 * at + 1, min(2 * at + 2, size - 1)
-        child = left + _worse(ties, rows[right], costs[right], rows[left], costs[left])
-        if not _worse(ties, rows[child], costs[child], row, cost):
+        child = left + _worse(hash_prefix, rows[right], costs[right], rows[left], costs[left])
+        if not _worse(hash_prefix, rows[child], costs[child], row, cost):
             break
         rows[at], costs[at] = rows[child], costs[child]
         at = child
@@ -63,7 +62,7 @@ def scan_nearest(
     vectors: NDArray[Any],
     target: NDArray[np.int16],
     among: Among,
-    ties: Ties,
+    hash_prefix: HashPrefixes,
     rows: Rows,
     costs: Floats,
 ) -> None:
@@ -75,7 +74,7 @@ def scan_nearest(
             step = np.int16(np.int16(vectors[row, i]) - target[i])
             total = np.int32(total + np.int32(step) * np.int32(step))
         if f32(total) <= costs[0]:
-            _offer(rows, costs, ties, np.int64(row), f32(total))
+            _offer(rows, costs, hash_prefix, np.int64(row), f32(total))
 
 
 @njit(inline="always", fastmath=SIMD, error_model="numpy")
@@ -170,7 +169,7 @@ def scan_colours(
     palettes: Bytes,
     terms: NDArray[Any],
     among: Among,
-    ties: Ties,
+    hash_prefix: HashPrefixes,
     rows: Rows,
     costs: Floats,
 ) -> None:
@@ -204,4 +203,32 @@ def scan_colours(
                     spent[i] += amount_cost(term, share_of(shares[alive[i], term.place]))
         for i in range(count):
             if spent[i] <= to_beat:
-                _offer(rows, costs, ties, np.int64(alive[i]), spent[i])
+                _offer(rows, costs, hash_prefix, np.int64(alive[i]), spent[i])
+
+
+@njit(nogil=True, cache=True, fastmath=SIMD, error_model="numpy")
+def count_colours(
+    shares: Bytes, palettes: Bytes, terms: NDArray[Any], allowed: Mask, bounds: Bytes, enough: int
+) -> int:
+    """Count the allowed rows that have the least amount of every term, up to `enough`."""
+    alive, found = np.empty(BLOCK, u64), 0
+    for start in range(0, len(allowed), BLOCK):
+        count = u64(0)
+        for row in range(u64(start), u64(min(start + BLOCK, len(allowed)))):
+            alive[count] = row
+            count += u64(allowed[row] & (row >= len(bounds) or bounds[row] != HOPELESS))
+        for term in terms:
+            if term.least > 0:
+                kept = u64(0)
+                for i in range(count):
+                    alive[kept] = row = alive[i]
+                    if term.is_region:
+                        _fetch(palettes, alive[:count], np.int64(i) + AHEAD)
+                        kept += u64(_gather(palettes, row, term, RIVALS)[0] >= term.least)
+                    else:
+                        kept += u64(share_of(shares[row, term.place]) >= term.least)
+                count = kept
+        found += int(count)
+        if found >= enough:
+            return enough
+    return found

@@ -6,25 +6,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats, Rows
 from huemap_core.features import Vectors, histogram, look
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval.candidates import Candidates, Ranking, Rows
-from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
+from huemap_core.retrieval.bounded_scan import run_scan
+from huemap_core.retrieval.candidates import Candidates, Ranking
+from huemap_core.retrieval.feedback import copies_first, example_weights, relevance_by_neighbours
 from huemap_core.retrieval.scans import scan_nearest
-from huemap_core.retrieval.sieve.sifting import cheapest
-
-Floats = NDArray[np.float32]
 
 POOL = 200  # matches that are ranked again. Fixed, so that a longer list only adds to a shorter
 
 # Score -> the share of pairs of photos in general that are at least so alike.
 RARITIES = {0.1: 0.5, 0.3: 1e-1, 0.5: 1e-2, 0.7: 1e-3, 0.8: 1e-4, 0.9: 1e-5}
-SAME_PICTURE = 0.9  # the score from which a match may be a copy, and goes before the rest
 
 
 @dataclass(frozen=True)
 class Similarity:
-    """A way to be alike: nearness of one feature, whose vectors all have about one length."""
+    """A similarity is nearness in one feature, whose vectors all have about one length."""
 
     feature: str
     length: int
@@ -65,14 +63,8 @@ def rank_similar(
 
     # Whole numbers below 2²⁴, so these squared distances are exact.
     to_examples = (pool**2).sum(1)[:, None] + (examples**2).sum(1) - 2 * pool @ examples.T
-    to_nearest = to_examples.min(1)
-    is_copy = similarity.scores(to_nearest) >= SAME_PICTURE
-    leads = is_copy & (to_examples.argmin(1) < len(liked))
-    trails = is_copy & ~leads
-    np.minimum(head, to_nearest, out=head, where=leads)
-    if unlike:
-        leads &= to_nearest == 0  # counter-examples must be able to choose among near frames
-    elif len(examples) == 1:
+    leads, trails, head[:] = copies_first(head, to_examples, len(liked), similarity.scores)
+    if len(examples) == 1:
         leads[:1] = True  # the nearest of all may be a rougher copy
 
     middle = head
@@ -88,17 +80,17 @@ def rank_similar(
 def _nearest(
     candidates: Candidates, similarity: Similarity, target: NDArray[np.int16], limit: int
 ) -> tuple[Rows, Floats]:
-    """Only the pool is sifted, so that what the sieve misses does not depend on the limit."""
+    """Only the pool is prefiltered, so that what that misses does not depend on the limit."""
     inputs = candidates.columns[similarity.feature], target
-    if candidates.sieve is None:
-        return cheapest(scan_nearest, inputs, candidates, limit)
-    gaps = candidates.sieve.gaps_to_vector(similarity.feature, target, similarity.length)
-    pool, head = cheapest(scan_nearest, inputs, candidates, POOL, gaps)
+    if candidates.prefilter is None:
+        return run_scan(scan_nearest, inputs, candidates, limit)
+    bounds = candidates.prefilter.bounds_to_vector(similarity.feature, target, similarity.length)
+    pool, head = run_scan(scan_nearest, inputs, candidates, POOL, bounds)
     if limit == POOL:
         return pool, head
     others = replace(candidates, allowed=candidates.allowed.copy())
     others.allowed[pool] = False
-    rest, tail = cheapest(scan_nearest, inputs, others, limit - POOL)
+    rest, tail = run_scan(scan_nearest, inputs, others, limit - POOL)
     return np.concatenate([pool, rest]), np.maximum.accumulate(np.concatenate([head, tail]))
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 import cv2
 import numpy as np
 
+from huemap_core.arrays import Floats
 from huemap_core.som.kernels import add_to_nodes
 from huemap_core.som.search import Search, find_winners
-from huemap_core.som.tree import Floats, Nodes, Tree, subdivide
+from huemap_core.som.tree import Nodes, Tree, subdivide
 
 Sample = Callable[[int], Iterator[Floats]]
 """Gives up to so many inputs, an even sample of them all, in chunks."""

@@ -3,7 +3,8 @@
 import numpy as np
 from numba import njit
 
-from huemap_core.som.tree import Floats, Nodes
+from huemap_core.arrays import Floats
+from huemap_core.som.tree import Nodes
 
 BISECTIONS = 16
 

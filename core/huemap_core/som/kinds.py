@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features import Columns, look
 from huemap_core.features.lab import lab_of
 from huemap_core.som.main_colours import picture_colours
 from huemap_core.som.search import Search
-from huemap_core.som.tree import Floats
 
 Rows = slice | NDArray[np.intp]
 

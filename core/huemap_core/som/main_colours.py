@@ -10,9 +10,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO
 from huemap_core.features.palette import AREA, BLUE_YELLOW, GREEN_RED, SUBJECT, SWATCHES
-from huemap_core.som.tree import Floats
 
 f32 = np.float32
 

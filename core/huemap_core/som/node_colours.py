@@ -5,8 +5,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features.lab import rgb_of
-from huemap_core.som.tree import Floats, Nodes, coarsen, subdivide
+from huemap_core.som.tree import Nodes, coarsen, subdivide
 
 EMPTY_GREY = 128
 # The radius, in nodes, within which neighbours have a say in which picture stands for a node.

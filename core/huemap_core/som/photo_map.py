@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats, Mask
 from huemap_core.features import Columns
 from huemap_core.som.kinds import MAPS
 from huemap_core.som.main_colours import picture_colours
 from huemap_core.som.search import find_winners
-from huemap_core.som.tree import Floats, Nodes, Tree, ancestors
+from huemap_core.som.tree import Nodes, Tree, ancestors
 
-Mask = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 CHUNK_ROWS = 2048

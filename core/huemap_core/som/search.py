@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from huemap_core.arrays import Floats
 from huemap_core.som.kernels import descend
-from huemap_core.som.tree import Floats, Nodes, Tree
+from huemap_core.som.tree import Nodes, Tree
 
 
 class Search(NamedTuple):

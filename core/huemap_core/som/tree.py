@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from huemap_core.arrays import Floats
+
 Nodes = NDArray[np.int32]
 
 

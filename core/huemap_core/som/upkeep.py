@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from huemap_core.arrays import Floats, Mask
 from huemap_core.features import Columns
 from huemap_core.som.batch import (
     FIRST_TRAINED_LEVEL,
@@ -15,14 +16,13 @@ from huemap_core.som.photo_map import (
     CHUNK_ROWS,
     DEEPEST,
     Hashes,
-    Mask,
     Occupancy,
     PhotoMap,
     find_places,
     place,
 )
 from huemap_core.som.rare_colours import training_repeats
-from huemap_core.som.tree import Floats, Tree, coarsen, subdivide
+from huemap_core.som.tree import Tree, coarsen, subdivide
 
 # The mean number of pictures in a bottom node stays between these. They differ by more than a
 # level's factor of 4, so that the depth does not flicker.

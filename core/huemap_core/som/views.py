@@ -9,10 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats, Mask
 from huemap_core.features import Columns
 from huemap_core.som.node_colours import node_colours
-from huemap_core.som.photo_map import Hashes, Mask, PhotoMap, find_places
-from huemap_core.som.tree import Floats, ancestors
+from huemap_core.som.photo_map import Hashes, PhotoMap, find_places
+from huemap_core.som.tree import ancestors
 
 NO_ROW = -1
 # A few steep cliffs would otherwise flatten the rest of the U-matrix.

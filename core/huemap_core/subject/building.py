@@ -9,11 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
+from huemap_core.arrays import Floats
 from huemap_core.subject import encoders, model
 from huemap_core.subject.model import SIDE, ModelError
 
 
 class Published(NamedTuple):
+    """This describes one of the model's files as its makers published it."""
+
     size: int
     sha256: str
 
@@ -51,7 +54,6 @@ def build(checkpoint: Path, folder: Path) -> None:
     """Fill an empty folder from a flawless checkpoint, of which one tensor is held at a time."""
     from safetensors import safe_open
 
-    from huemap_core.subject.graph import Floats
     from huemap_core.subject.towers import save_image_tower, save_text_tower
 
     def weights(name: str) -> Floats:

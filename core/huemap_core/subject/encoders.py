@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from huemap_core.arrays import Floats
 from huemap_core.subject import model
 from huemap_core.subject.model import PATCH, PATCHES, SIDE, TOKENS, ModelError
-
-Floats = NDArray[np.float32]
 
 END_OF_TEXT = 1  # the token that also pads
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -52,7 +51,7 @@ def _run(folder: Path, graph: str, given: NDArray[Any]) -> Floats:
 
 @cache
 def _loaded(folder: Path, name: str) -> Any:
-    if reason := model.is_ready(folder):
+    if reason := model.unavailable_reason(folder):
         raise ModelError(reason)
     try:
         return (_tokenizer if name == model.TOKENIZER else _session)(folder / name)

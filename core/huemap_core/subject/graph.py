@@ -9,9 +9,9 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from huemap_core.arrays import Floats
 from huemap_core.subject.model import INPUT
 
-Floats = NDArray[np.float32]
 Weights = Callable[[str], Floats]
 """A tensor of the checkpoint, by its name."""
 
@@ -31,7 +31,7 @@ def quantised(matrix: Floats, largest: int) -> tuple[NDArray[np.int8], Floats]:
 
 
 class Graph:
-    """Each method adds nodes, and returns the name of their result. Tokens are rows."""
+    """This builds an ONNX graph. Each method adds nodes, and returns their result's name."""
 
     def __init__(self, weights: Weights, kind: int, shape: tuple[int, ...]) -> None:
         self.weights = weights

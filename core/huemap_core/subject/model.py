@@ -40,7 +40,7 @@ def receipt_of(folder: Path) -> str:
     return f"{NAME} {VERSION}\n{sizes}"
 
 
-def is_ready(folder: Path) -> str | None:
+def unavailable_reason(folder: Path) -> str | None:
     """None if the model in the folder can be used, or else why not and what mends it."""
     if reason := lacking(RUNNING_NEEDS):
         return reason

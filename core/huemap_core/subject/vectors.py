@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features import Feature
 from huemap_core.features.canvas import Canvas
 from huemap_core.features.fitted import fitted_table
-from huemap_core.subject.encoders import Floats, encode_image, encode_text, tokens_of, words_of
+from huemap_core.subject.encoders import encode_image, encode_text, tokens_of, words_of
 from huemap_core.subject.model import VERSION, WIDTH
 
 SUBJECT = "subject"

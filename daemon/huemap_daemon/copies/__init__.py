@@ -1,2 +1,2 @@
-"""Copies: `finder` picks candidates, `linking` is the stage that verifies them for every picture,
+"""Copies: `candidates` picks the pictures to compare, `linking` is the stage that verifies them,
 `groups` gathers the links, and `extras` decides which files can go."""

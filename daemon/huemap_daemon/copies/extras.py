@@ -12,21 +12,22 @@ from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from huemap_daemon import paths
-from huemap_daemon.catalog import photos
-from huemap_daemon.catalog.photos import Photo
 from huemap_daemon.copies import proof
 from huemap_daemon.copies.preference import in_order_of_preference
 from huemap_daemon.copies.proof import DiskFile
-from huemap_daemon.library import Library
+from huemap_daemon.indexing.workers.jobs import Failure
+from huemap_daemon.indexing.workers.pool import Pool
 from huemap_daemon.scanning.mounts import Mounts, mount_of
-from huemap_daemon.workers.jobs import Failure
-from huemap_daemon.workers.pool import Pool
+from huemap_daemon.scanning.roots import Roots
+from huemap_daemon.storage import paths
+from huemap_daemon.storage.catalog import photos
+from huemap_daemon.storage.catalog.photos import Photo
+from huemap_daemon.storage.library import Library
 
 
 @dataclass(frozen=True)
 class ExtrasRules:
-    """What may be listed, and what may serve as a keeper."""
+    """These rules say what may be listed, and what may serve as a keeper."""
 
     admits: Callable[[Photo], bool]
     keep_in: bytes | None
@@ -37,7 +38,7 @@ class ExtrasRules:
 
 
 class Extra(NamedTuple):
-    """A file that can go, with its twin in the keeper's set."""
+    """An extra is a file that can go, with its twin in the keeper's set."""
 
     path: bytes
     size: int
@@ -46,8 +47,8 @@ class Extra(NamedTuple):
     photo: Photo
 
 
-class Position(NamedTuple):
-    """How far a search for extras has come: a cluster's first path, and its sets judged."""
+class Cursor(NamedTuple):
+    """A cursor says how far a search has come: to a cluster's first path, and how many sets."""
 
     cluster: bytes = b""
     judged: int = 0
@@ -60,7 +61,7 @@ class _PhotoSet(NamedTuple):
 
 
 class ExtrasSearch:
-    """One pass over the library's identical files. It keeps what it has seen of their folders."""
+    """This search passes once over the identical files, and remembers their folders."""
 
     def __init__(
         self,
@@ -82,8 +83,8 @@ class ExtrasSearch:
         self._workers = workers
         self._contents_of = cache(lambda folder: workers.run_one(proof.contents_of, folder))
 
-    def judge(self, start: Position) -> Iterator[tuple[list[Extra], Position]]:
-        """Yield for each set its files if it can go, or none, and the position after it."""
+    def judge(self, start: Cursor) -> Iterator[tuple[list[Extra], Cursor]]:
+        """Yield for each set its files if it can go, or none, and the cursor after it."""
         seen: set[bytes | None] = set()
         firsts = {min(p.path for p in same): content for content, same in self._twins.items()}
         for path, content in sorted(firsts.items()):
@@ -98,7 +99,7 @@ class ExtrasSearch:
 
     def _judge_cluster(
         self, sets: list[_PhotoSet], name: bytes, judged: int
-    ) -> Iterator[tuple[list[Extra], Position]]:
+    ) -> Iterator[tuple[list[Extra], Cursor]]:
         # Those that must stay come first, so that they can be keepers.
         ordered = sorted(((self._may_go(each), each) for each in sets), key=itemgetter(0))
         # The files that stay, by their size.
@@ -118,7 +119,7 @@ class ExtrasSearch:
                 if self._may_keep(each):
                     keepers.append(files)
             if number > judged:
-                yield _extras_of(each, files, twins or []), Position(name, number)
+                yield _extras_of(each, files, twins or []), Cursor(name, number)
 
     def _cluster_of(self, content: bytes | None) -> tuple[list[_PhotoSet], set[bytes | None]]:
         """Return the sets that hang together through identical photos, and those contents."""
@@ -194,6 +195,17 @@ class ExtrasSearch:
                 return None
             twins.append(twin)
         return twins
+
+
+def find_link_targets(roots: Roots, workers: Pool) -> set[bytes]:
+    present = (each.root for each in roots.scanners if not each.offline and not each.stuck)
+    return {
+        target
+        for root in present
+        for target in workers.run_or_raise(
+            proof.link_targets, (root, roots.ignored), paths.shown(root)
+        )
+    }
 
 
 def _is_safe_to_delete(files: list[DiskFile], staying: dict[int, list[DiskFile]]) -> bool:

@@ -1,17 +1,18 @@
 """The *copies* stage: verify each picture's candidates once, and store the links that hold."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from huemap_core.retrieval.copies import Probe, Relation
-from huemap_daemon.catalog import links
-from huemap_daemon.copies.finder import Finder
-from huemap_daemon.database import Database
-from huemap_daemon.layouts import COPIES, KEYPOINTS
-from huemap_daemon.library import Library
-from huemap_daemon.workers import comparing
-from huemap_daemon.workers.comparing import LinkTask
-from huemap_daemon.workers.jobs import Failure, Job
-from huemap_daemon.workers.pool import give_up_or_wait
+from huemap_daemon.copies.candidates import CopyCandidates
+from huemap_daemon.copies.comparing import LinkTask, links_of
+from huemap_daemon.indexing.stages import Stage
+from huemap_daemon.indexing.workers.jobs import Failure, Job
+from huemap_daemon.indexing.workers.pool import give_up_or_wait
+from huemap_daemon.storage.catalog import links
+from huemap_daemon.storage.database import Database
+from huemap_daemon.storage.library import Library
+from huemap_daemon.storage.record_schema import COPIES, KEYPOINTS
 
 # A picture with more copies than this joins them through each other.
 CANDIDATES = 8
@@ -19,16 +20,22 @@ CANDIDATES = 8
 Links = dict[int, Relation]
 
 
-def job(library: Library, finder: Finder, batch: Sequence[links.Unlinked]) -> Job[LinkTask, Links]:
+def linking_stage(library: Library, candidates: CopyCandidates) -> Stage:
+    return Stage(COPIES, links.due, 64, partial(_job, library, candidates), _store)
+
+
+def _job(
+    library: Library, candidates: CopyCandidates, batch: Sequence[links.UnlinkedPicture]
+) -> Job[LinkTask, Links]:
     snapshot = library.latest_snapshot()
-    finder.refile_if_due(lingering=1)
+    candidates.rebuild_if_stale(max_deleted_fraction=1)
     table = snapshot.tables[KEYPOINTS]
-    lookup = finder.lookup(snapshot, table.present)
+    pick = candidates.among(snapshot, table.present)
     tasks = []
     for (picture,) in batch:
         others: set[int] = set()
         if (row := snapshot.row_of(picture)) is not None:
-            rows = lookup.candidates(Probe.of_row(table.columns, row), CANDIDATES + 1)
+            rows = pick(Probe.of_row(table.columns, row), CANDIDATES + 1)
             others = set(snapshot.ids[rows].tolist()) - {picture}
         sizes_and_previews = {}
         if others:
@@ -36,10 +43,10 @@ def job(library: Library, finder: Finder, batch: Sequence[links.Unlinked]) -> Jo
                 others -= links.linked_to(db, picture)
                 sizes_and_previews = links.samples(db, [picture, *others])
         tasks.append(LinkTask(picture, sizes_and_previews))
-    return Job(comparing.links_of, list, tasks)
+    return Job(links_of, list, tasks)
 
 
-def store(db: Database, task: LinkTask, outcome: Links | Failure) -> None:
+def _store(db: Database, task: LinkTask, outcome: Links | Failure) -> None:
     if isinstance(outcome, Failure):
         give_up_or_wait(COPIES, outcome)
     links.record(db, task.id, {} if isinstance(outcome, Failure) else outcome)

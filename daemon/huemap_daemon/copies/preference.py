@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from huemap_daemon.catalog.photos import Photo
 from huemap_daemon.scanning.managed import is_in_bundle
+from huemap_daemon.storage.catalog.photos import Photo
 
 # Copying to another kind of disk can shift a file's time by a time zone, and that is no age.
 CLOCK_SLACK_NANOSECONDS = 2 * 86_400 * 10**9

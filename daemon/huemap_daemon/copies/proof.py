@@ -6,13 +6,13 @@ import stat
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from huemap_daemon import paths
 from huemap_daemon.copies.preference import CLOCK_SLACK_NANOSECONDS
-from huemap_daemon.fingerprint import Stat, fingerprint_at, stat_of
 from huemap_daemon.scanning.managed import is_managed
 from huemap_daemon.scanning.mounts import Mount
 from huemap_daemon.scanning.names import Ignored
 from huemap_daemon.scanning.sets import PhotoSets
+from huemap_daemon.storage import paths
+from huemap_daemon.storage.fingerprint import Stat, fingerprint_at, stat_of
 
 # A client of a share may show a file's old times for this long after a change.
 CACHED_NANOSECONDS = 600 * 10**9
@@ -23,7 +23,7 @@ _USER_ATTRIBUTES = ("user.xdg.tags", "user.xdg.comment", "user.baloo.rating")
 
 
 class DiskFile(NamedTuple):
-    """A file as the disk has it right now."""
+    """This is a file as the disk has it right now."""
 
     path: bytes
     mount: Mount
@@ -36,7 +36,7 @@ class DiskFile(NamedTuple):
 
 
 class FolderContents(NamedTuple):
-    """The sets of one folder, with hidden files too, and whether another program manages it."""
+    """These are one folder's sets, with hidden files too, and whether it is managed."""
 
     sets: PhotoSets
     is_managed: bool

@@ -1,1 +1,1 @@
-"""The library's maps: `atlas` holds one and keeps it on disk, `cartographer` trains them all."""
+"""The library's maps: a `store` holds one and keeps it on disk, and the `trainer` adapts all."""

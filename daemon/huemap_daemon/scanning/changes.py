@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from huemap_daemon.catalog import files, folders
-from huemap_daemon.database import Database
-from huemap_daemon.fingerprint import Stat
+from huemap_daemon.storage.catalog import files, folders
+from huemap_daemon.storage.database import Database
+from huemap_daemon.storage.fingerprint import Stat
 
 
 class Arrival(NamedTuple):
-    """A file that is new, or not as the catalog has it."""
+    """An arrival is a file that is new, or not as the catalog has it."""
 
     folder: bytes
     volume: str
@@ -23,6 +23,8 @@ class Arrival(NamedTuple):
 
 @dataclass
 class Changes:
+    """These changes are written in one transaction."""
+
     arrivals: list[Arrival] = field(default_factory=list)
     vanished: list[int] = field(default_factory=list)
     overwritten: list[int] = field(default_factory=list)

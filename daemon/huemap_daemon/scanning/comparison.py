@@ -6,43 +6,43 @@ from collections import defaultdict
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from huemap_daemon import paths
-from huemap_daemon.catalog import files, folders
-from huemap_daemon.catalog.folders import Folder
-from huemap_daemon.library import Library
 from huemap_daemon.scanning import moves
 from huemap_daemon.scanning.changes import Arrival, Changes
 from huemap_daemon.scanning.hints import Hints
-from huemap_daemon.scanning.listing import ABSENT, Listing, list_folder
+from huemap_daemon.scanning.listing import ABSENT, FolderListing, list_folder
 from huemap_daemon.scanning.mounts import Mount, Mounts, mount_of
 from huemap_daemon.scanning.names import NO_MEDIA, Ignored
+from huemap_daemon.storage import paths
+from huemap_daemon.storage.catalog import files, folders
+from huemap_daemon.storage.catalog.folders import CatalogFolder
+from huemap_daemon.storage.library import Library
 
 # Often enough for workers to start early, and for no other writer to wait long.
 BATCH_CHANGES = 500
 BATCH_SECONDS = 0.2
 
 
-class Territory(NamedTuple):
-    """What one root's keeper answers for."""
+class ScanArea(NamedTuple):
+    """This is the part of the disk that one root's scanner answers for."""
 
     root: bytes
     ignored: Ignored
-    # Each has a keeper of its own.
+    # Each has a scanner of its own.
     inner_roots: Container[bytes]
 
 
 class Comparison:
-    """`commit` writes changes, or raises if the mounts are no longer those given."""
+    """A comparison finds how the disk differs from the catalog, and has `commit` write that."""
 
     def __init__(
         self,
         library: Library,
-        territory: Territory,
+        area: ScanArea,
         mounts: Mounts,
         commit: Callable[[Changes], None],
     ) -> None:
         self._library = library
-        self._territory = territory
+        self._area = area
         self._mounts = mounts
         self._commit = commit
         self._changes = Changes()
@@ -76,43 +76,47 @@ class Comparison:
         waiting = [] if self._is_below_no_media(top) else [top]
         while waiting:
             folder = waiting.pop()
-            if folder not in self._territory.inner_roots:
+            if folder not in self._area.inner_roots:
                 found = self._compare_folder(folder, unvisited.pop(folder, []), None)
                 waiting += sorted(found, reverse=True)
         for folder, known in unvisited.items():
             hidden = paths.is_inside(folder, self.failures)
-            self._reconcile(folder, known, None if hidden else Listing(), None)
+            self._reconcile(folder, known, None if hidden else FolderListing(), None)
 
     def _is_below_no_media(self, folder: bytes) -> bool:
-        while len(folder := paths.parent(folder)) > len(self._territory.root):
+        while len(folder := paths.parent(folder)) > len(self._area.root):
             if any(os.path.lexists(folder + marker) for marker in NO_MEDIA):
                 return True
         return False
 
-    def _known_under(self, top: bytes) -> dict[bytes, list[Folder]]:
+    def _known_under(self, top: bytes) -> dict[bytes, list[CatalogFolder]]:
         known = defaultdict(list)
         with self._library.read() as db:
             for folder in folders.under(db, top):
-                if not paths.is_inside(folder.path, self._territory.inner_roots):
+                if not paths.is_inside(folder.path, self._area.inner_roots):
                     known[folder.path].append(folder)
         return known
 
     def _compare_folder(
-        self, folder: bytes, known: list[Folder], names: set[bytes] | None
+        self, folder: bytes, known: list[CatalogFolder], names: set[bytes] | None
     ) -> list[bytes]:
-        listing, (root, ignored, _) = None, self._territory
+        listing, (root, ignored, _) = None, self._area
         try:
             listing = list_folder(folder, ignored, folder == root, names)
         except OSError as error:
             if error.errno in ABSENT:
-                listing = Listing()
+                listing = FolderListing()
             else:
                 self.failures[folder] = (error.strerror or "").lower()
         self._reconcile(folder, known, listing, names)
         return listing.subfolders if listing else []
 
     def _reconcile(
-        self, path: bytes, known: list[Folder], listing: Listing | None, names: set[bytes] | None
+        self,
+        path: bytes,
+        known: list[CatalogFolder],
+        listing: FolderListing | None,
+        names: set[bytes] | None,
     ) -> None:
         """A listing speaks only for the volume that is there now; what else is known is offline."""
         mount = mount_of(self._mounts, path)
@@ -132,7 +136,11 @@ class Comparison:
         self._flush_if_due()
 
     def _reconcile_files(
-        self, folder: bytes, mount: Mount, recorded: dict[bytes, files.Known], listing: Listing
+        self,
+        folder: bytes,
+        mount: Mount,
+        recorded: dict[bytes, files.RecordedFile],
+        listing: FolderListing,
     ) -> bool:
         """Returns whether the files are all as recorded."""
         arrivals, changes = [], len(self._changes)
@@ -154,7 +162,7 @@ class Comparison:
         self._take_in(sorted(arrivals), recorded)
         return unchanged and not arrivals
 
-    def _take_in(self, arrivals: list[Arrival], recorded: dict[bytes, files.Known]) -> None:
+    def _take_in(self, arrivals: list[Arrival], recorded: dict[bytes, files.RecordedFile]) -> None:
         for start in range(0, len(arrivals), BATCH_CHANGES):
             with self._library.read() as db:
                 for arrival in arrivals[start : start + BATCH_CHANGES]:

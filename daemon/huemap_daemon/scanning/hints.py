@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from huemap_daemon import paths
+from huemap_daemon.storage import paths
 
 
 @dataclass
 class Hints:
+    """Hints name the folder trees and the files that must be compared with the disk."""
+
     trees: set[bytes] = field(default_factory=set)
     # The names of files, by their folder.
     files: dict[bytes, set[bytes]] = field(default_factory=dict)

@@ -9,18 +9,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from huemap_daemon import sidecars
-from huemap_daemon.catalog.files import Belongings
-from huemap_daemon.fingerprint import Stat, stat_of
 from huemap_daemon.scanning.names import NO_MEDIA, Ignored, is_picture, is_sidecar
 from huemap_daemon.scanning.sets import PhotoSets
+from huemap_daemon.storage import sidecars
+from huemap_daemon.storage.catalog.files import Belongings
+from huemap_daemon.storage.fingerprint import Stat, stat_of
 
 ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 
 
 @dataclass
-class Listing:
-    """The files of one folder, or some of its sets, as the disk has them."""
+class FolderListing:
+    """A listing holds the files of one folder, or some of its sets, as the disk has them."""
 
     # Every file that is not hidden, whatever its kind.
     names: list[bytes] = field(default_factory=list)
@@ -47,7 +47,7 @@ class Listing:
 
 def list_folder(
     folder: bytes, ignored: Ignored, is_root: bool, around: Collection[bytes] | None = None
-) -> Listing:
+) -> FolderListing:
     """List the whole folder, or only the sets of the names in `around`.
 
     Links to files are followed; links to folders are not, so there are no loops.
@@ -58,7 +58,7 @@ def list_folder(
             for entry in entries:
                 if (name := entry.name).startswith(b"."):
                     if name in NO_MEDIA and not is_root:
-                        return Listing()
+                        return FolderListing()
                 elif entry.is_file(follow_symlinks=False):
                     names.append(name)
                 elif entry.is_symlink():
@@ -70,7 +70,7 @@ def list_folder(
             names = _sets_around(around, names)
         photos = _examine(ignored.without(folder, filter(is_picture, names)), descriptor)
         present = _examine(filter(is_sidecar, names - photos.keys()), descriptor)
-    return Listing(names, links, photos, dict(sorted(present.items())), subfolders)
+    return FolderListing(names, links, photos, dict(sorted(present.items())), subfolders)
 
 
 @contextmanager

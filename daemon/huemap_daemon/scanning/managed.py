@@ -3,7 +3,7 @@
 import os
 import re
 
-from huemap_daemon import paths
+from huemap_daemon.storage import paths
 
 # The libraries of Apple Photos, iPhoto, Aperture, Capture One and Lightroom.
 _BUNDLE = (

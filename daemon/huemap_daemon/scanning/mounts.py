@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from huemap_daemon import file_ids
-from huemap_daemon.paths import as_folder, is_inside
+from huemap_daemon.storage import file_ids
+from huemap_daemon.storage.paths import as_folder, is_inside
 
 UUID_LINKS = Path("/dev/disk/by-uuid")
 BTRFS_VOLUMES = Path("/sys/fs/btrfs")
@@ -27,6 +27,8 @@ _REMOTE_KINDS = re.compile(r"nfs4?|cifs|smb3|9p|afs|ceph|lustre|virtiofs|vboxsf|
 
 
 class Mount(NamedTuple):
+    """A mount is one line of the mount table."""
+
     point: bytes
     # Names the file system, and the part of it that is mounted, wherever and whenever that is.
     volume: str
@@ -66,6 +68,8 @@ def mounts_of_tree(mounts: Mounts, top: bytes) -> Mounts:
 
 
 class MountTable:
+    """The table reads the system's mounts again whenever they have changed."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._file = open("/proc/self/mountinfo", "rb", buffering=0)  # noqa: SIM115

@@ -2,10 +2,10 @@
 
 import os
 
-from huemap_daemon.catalog import files
-from huemap_daemon.fingerprint import fingerprint_at
-from huemap_daemon.library import Library
 from huemap_daemon.scanning.changes import Arrival, Changes
+from huemap_daemon.storage.catalog import files
+from huemap_daemon.storage.fingerprint import fingerprint_at
+from huemap_daemon.storage.library import Library
 
 
 def trace(library: Library, arrival: Arrival, changes: Changes) -> None:
@@ -20,7 +20,7 @@ def trace(library: Library, arrival: Arrival, changes: Changes) -> None:
             if twin.name != arrival.name:
                 continue
         elif twin.folder is not None:
-            # The keeper of its own root may not have noticed yet, or that root was renamed.
+            # The scanner of its own root may not have noticed yet, or that root was renamed.
             if not _is_gone(twin.folder + twin.name):
                 continue
             changes.vanished.append(twin.id)

@@ -41,7 +41,7 @@ def is_sidecar(name: bytes) -> bool:
 
 
 class Ignored:
-    """A pattern with a slash inside is for the end of a path, others for names."""
+    """This matches what a scan passes over. A pattern with a slash is for the end of a path."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
         every = [os.path.expanduser(pattern).rstrip("/") for pattern in (*IGNORED, *patterns)]

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from huemap_daemon import paths
-from huemap_daemon.catalog import folders, roots
-from huemap_daemon.database import Database
 from huemap_daemon.scanning.mounts import Mounts
+from huemap_daemon.storage import paths
+from huemap_daemon.storage.catalog import folders, roots
+from huemap_daemon.storage.database import Database
 
 
 def follow_volumes(db: Database, mounts: Mounts) -> None:
@@ -29,7 +29,7 @@ def follow_volumes(db: Database, mounts: Mounts) -> None:
 
 def _move(db: Database, volume: str, old_point: bytes, new_point: bytes) -> None:
     for root in set(roots.paths(db, hidden_too=True).values()):
-        if root.startswith(old_point) and roots.anchor(db, root).volume == volume:
+        if root.startswith(old_point) and roots.identity(db, root).volume == volume:
             roots.move(db, root, new_point + root.removeprefix(old_point))
     watched = set(roots.paths(db, hidden_too=True).values())
     for folder in folders.under(db, old_point):

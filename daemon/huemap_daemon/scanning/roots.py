@@ -1,4 +1,4 @@
-"""The roots: what the config names, what the catalog holds, and a keeper for each."""
+"""The roots: what the config names, what the catalog holds, and a scanner for each."""
 
 import os
 import threading
@@ -6,29 +6,32 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-import msgspec
-
-from huemap_daemon import paths
-from huemap_daemon.catalog import examples, folders, photos, roots, tallies, work
-from huemap_daemon.config import ConfigFile
-from huemap_daemon.database import Database
-from huemap_daemon.library import Library, StorageError
-from huemap_daemon.scanning.keeper import Keeper
 from huemap_daemon.scanning.mounts import Mounts, MountTable, mount_of
+from huemap_daemon.scanning.names import Ignored
 from huemap_daemon.scanning.relocation import follow_volumes
+from huemap_daemon.scanning.scanner import RootScanner
+from huemap_daemon.scanning.settings import RootsFile
+from huemap_daemon.storage import paths
+from huemap_daemon.storage.catalog import counts, examples, folders, photos, roots, work
+from huemap_daemon.storage.database import Database
+from huemap_daemon.storage.library import Library, StorageError
 from huemap_protocol import HuemapError
 
 # Long enough for a disk to spin up.
 RESOLVING_SECONDS = 8.0
 # A root may leave the config by accident, and its offline photos could not be indexed again.
 HIDDEN_DAYS = 14
+SCAN_AWAITED_SECONDS = 20.0
 _DAY_SECONDS = 86_400
+_POLL_SECONDS = 0.01
 
 
 class Roots:
+    """This keeps the config's roots, the catalog's roots and their scanners in agreement."""
+
     def __init__(
         self,
-        config_file: ConfigFile,
+        config_file: RootsFile,
         library: Library,
         on_arrivals: Callable[[Iterable[int]], None],
     ) -> None:
@@ -37,28 +40,63 @@ class Roots:
         self._on_arrivals = on_arrivals
         self._table = MountTable()
         self._lock = threading.Lock()
-        self._applied: object = None
-        self._briefs: dict[bytes, object] = {}
-        self._keepers: dict[bytes, Keeper] = {}
+        self._applied: tuple[object, ...] = ()
+        self._assignments: dict[bytes, object] = {}
+        self._scanners: dict[bytes, RootScanner] = {}
         # On a full disk, each later refresh tries again.
         with suppress(StorageError):
             self.refresh()
 
     @property
-    def keepers(self) -> list[Keeper]:
-        return list(self._keepers.values())
+    def scanners(self) -> list[RootScanner]:
+        return list(self._scanners.values())
 
     @property
     def scanning(self) -> bool:
-        return any(keeper.scanning for keeper in self.keepers)
+        return any(scanner.scanning for scanner in self.scanners)
+
+    @property
+    def stuck(self) -> tuple[bytes, ...]:
+        """These roots' disks do not answer, so nothing else should ask them."""
+        return tuple(scanner.root for scanner in self.scanners if scanner.stuck)
+
+    @property
+    def ignored(self) -> Ignored:
+        return Ignored(self._file.settings.ignore)
 
     @property
     def mounts(self) -> Mounts:
         return self._table.current()
 
-    def keeper_of(self, path: bytes) -> Keeper | None:
-        holding = [keeper for keeper in self.keepers if path.startswith(keeper.root)]
-        return max(holding, key=lambda keeper: len(keeper.root), default=None)
+    def scanner_of(self, path: bytes) -> RootScanner | None:
+        holding = [scanner for scanner in self.scanners if path.startswith(scanner.root)]
+        return max(holding, key=lambda scanner: len(scanner.root), default=None)
+
+    def is_current(self) -> bool:
+        """Return whether the config and the mounts have been acted on. Raise if that is broken."""
+        return self._file.check() and self._applied[:-1] == self._state()
+
+    def require_any(self) -> None:
+        if not self.scanners:
+            self.refresh()
+        if not self.scanners:
+            self._file.check()
+            raise HuemapError(
+                "no-folders", "the library is empty; add a folder with `huemap add DIR`"
+            )
+
+    def rescan(self) -> None:
+        self.refresh()
+        self._file.check()
+        for scanner in self.scanners:
+            scanner.rescan()
+
+    def wait_for_scans(self) -> None:
+        deadline = time.monotonic() + SCAN_AWAITED_SECONDS
+        while self.scanning:
+            if time.monotonic() > deadline:
+                raise HuemapError("unfinished", "a scan is under way; try after `huemap wait`")
+            time.sleep(_POLL_SECONDS)
 
     def refresh(self, now: float | None = None) -> None:
         """Act on a changed config or mount table. `now` is in seconds since 1970."""
@@ -81,18 +119,20 @@ class Roots:
             with self._library.edit() as db:
                 for folder in wanted:
                     roots.rename_to_path(db, folder)
-                    roots.set_anchor(db, folder, roots.Anchor(None, None))
+                    roots.set_identity(db, folder, roots.RootIdentity(None, None))
                 for root in set(known.values()) - set(wanted):
-                    if tallies.any_under(db, root):
+                    if counts.any_under(db, root):
                         roots.set_successor(db, root, os.path.commonpath(wanted))
-            self._briefs = {root: was for root, was in self._briefs.items() if root not in wanted}
-            self._applied = None
+            self._assignments = {
+                root: was for root, was in self._assignments.items() if root not in wanted
+            }
+            self._applied = ()
             self._refresh()
 
     def remove(self, unwanted: list[bytes]) -> None:
         with self._lock:
             self._refresh()
-            self._file.require_sound()
+            self._file.check()
             with self._library.read() as db:
                 known = roots.paths(db, hidden_too=True)
             named = set()
@@ -103,7 +143,6 @@ class Roots:
                     raise HuemapError("not-found", self._why_not_a_root(_resolved(folder)))
                 named |= found
             self._forget(named)
-        self._library.tidy()
 
     def drop_moved(self) -> None:
         """Forget each root whose new place has been added. No scan may be under way."""
@@ -123,12 +162,15 @@ class Roots:
                     roots.set_successor(db, old, None)
 
     def _has_moved(self, db: Database, old: bytes, new: bytes) -> bool:
-        anchor, site = roots.anchor(db, old), old in self._keepers and self._keepers[old].site
+        identity, location = (
+            roots.identity(db, old),
+            old in self._scanners and self._scanners[old].location,
+        )
         # The folder of a disk that is unplugged is missing too, and `new` may be its backup.
-        if not (site and site.is_missing and site.mounts[0].volume == anchor.volume):
+        if not (location and location.is_missing and location.mounts[0].volume == identity.volume):
             return False
         new = paths.as_folder(new)
-        return roots.anchor(db, new) == anchor or folders.has_all_of(db, new, old)
+        return roots.identity(db, new) == identity or folders.has_all_of(db, new, old)
 
     def _forget(self, named: set[bytes]) -> None:
         kept = [name for name in self._unwritten() if name not in named]
@@ -137,37 +179,42 @@ class Roots:
             for name in named:
                 roots.drop(db, name)
             examples.clear(db)
-        self._applied = None
+        self._applied = ()
         self._refresh()
+
+    def _state(self) -> tuple[object, ...]:
+        file = self._file
+        return file.folders, file.settings, file.problem, file.path.exists(), self.mounts
 
     def _refresh(self, now: float | None = None) -> None:
         self._file.reload()
-        config, mounts, now = self._file.config, self._table.current(), now or time.time()
-        state = config, mounts, self._file.problem, self._file.path.exists(), now // _DAY_SECONDS
+        settings, now = self._file.settings, now or time.time()
+        state = *self._state(), now // _DAY_SECONDS
         if state == self._applied:
             return
         with self._library.edit() as db:
             # Only a file that is there and sound can say that a root is to be hidden.
             if self._file.problem is None and self._file.path.exists():
-                _mirror(db, config.folders, now)
-                work.retry_if_limits_changed(db, config.limits)
-            follow_volumes(db, mounts)
+                _mirror(db, self._file.folders, now)
+                work.retry_if_limits_changed(db, settings.file_limits)
+            follow_volumes(db, self.mounts)
             watched = list(dict.fromkeys(roots.paths(db).values()))
-            settings = msgspec.structs.replace(config, roots=())
-            briefs = {root: (_roots_inside(root, watched), settings) for root in watched}
-            # Within the edit, so that a keeper on its way out cannot write after the clean-up.
-            for root, keeper in self._keepers.items():
-                if briefs.get(root) != self._briefs.get(root, ()):
-                    keeper.stop()
-                    self._briefs.pop(root, None)
+            assignments = {root: (_roots_inside(root, watched), settings) for root in watched}
+            # Within the edit, so that a scanner on its way out cannot write after the clean-up.
+            for root, scanner in self._scanners.items():
+                if assignments.get(root) != self._assignments.get(root, ()):
+                    scanner.stop()
+                    self._assignments.pop(root, None)
             _hide_or_delete_unwatched(db, set(watched))
-        self._keepers = {
-            root: self._keepers[root]
-            if root in self._briefs
-            else Keeper(root, inner, settings, self._library, self._table, self._on_arrivals)
-            for root, (inner, _) in briefs.items()
+        self._scanners = {
+            root: self._scanners[root]
+            if root in self._assignments
+            else RootScanner(
+                root, inner, settings, self._library, self._table, self._on_arrivals
+            ).start()
+            for root, (inner, _) in assignments.items()
         }
-        self._briefs = dict(briefs)
+        self._assignments = dict(assignments)
         self._applied = state
 
     def _unwritten(self) -> list[bytes]:
@@ -192,8 +239,8 @@ class Roots:
 
     def _why_not_a_root(self, folder: bytes) -> str:
         cause = "it is not a watched folder"
-        if keeper := self.keeper_of(folder):
-            root = paths.shown(keeper.root)
+        if scanner := self.scanner_of(folder):
+            root = paths.shown(scanner.root)
             cause = f"it is part of {root}; list it under `ignore` in {self._file.path}"
         return f"cannot remove {paths.shown(folder)}: {cause}"
 

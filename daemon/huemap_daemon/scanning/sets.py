@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from huemap_daemon.catalog.pairs import stem_of
 from huemap_daemon.scanning.names import is_picture
+from huemap_daemon.storage.catalog.pairs import stem_of
 
 # darktable keeps further versions of a.jpg in a_01.jpg.xmp, a_02.jpg.xmp and so on.
 _DARKTABLE_VERSION = re.compile(rb"(.+)_\d{2,}(\.[^.]+)", re.DOTALL)
@@ -22,7 +22,7 @@ _SEPARATOR = re.compile(rb"[^0-9a-z\x80-\xff]|\Z")
 
 
 class PhotoSets:
-    """The names in one folder, sorted into sets. Letter case matters only to settle a tie."""
+    """This sorts one folder's names into sets. Letter case matters only to settle a tie."""
 
     def __init__(self, names: Iterable[bytes]) -> None:
         self._by_name: dict[bytes, list[bytes]] = defaultdict(list)

@@ -43,12 +43,12 @@ class _Observer(InotifyObserver):
 
 
 class Watch(events.FileSystemEventHandler):
-    """Calls `on_change(path, is_folder)`. `blind` says why it may miss changes, if it may."""
+    """A watch calls `on_change(path, is_folder)` for each event below a root."""
 
     def __init__(self, root: bytes, on_change: Callable[[bytes, bool], None]) -> None:
         self._root = root
         self._on_change = on_change
-        self.blind: str | None = None
+        self.unreliable_reason: str | None = None
         self._observer = _Observer()
         _watchdog_log.addFilter(self._notice_limit)
         try:
@@ -57,7 +57,7 @@ class Watch(events.FileSystemEventHandler):
             self._observer.schedule(self, top, recursive=True, event_filter=_EVENTS)
         except OSError as error:
             out_of_watches = error.errno == errno.ENOSPC
-            self.blind = (
+            self.unreliable_reason = (
                 _WATCH_LIMIT if out_of_watches else f"it cannot be watched: {error.strerror}"
             )
 
@@ -80,5 +80,5 @@ class Watch(events.FileSystemEventHandler):
         if str(record.msg).startswith("Unable to") and isinstance(record.args, tuple):
             path = record.args[0]
             if isinstance(path, bytes) and (path + b"/").startswith(self._root):
-                self.blind = _WATCH_LIMIT
+                self.unreliable_reason = _WATCH_LIMIT
         return True

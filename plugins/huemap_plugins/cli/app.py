@@ -19,6 +19,7 @@ COMMANDS = {
     "duplicates": "copies",
     "map": "maps",
     "palette": "queries",
+    "rankers": "queries",
     "tag": "tags",
     "wait": "folders",
     "status": "status",

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from huemap_plugins.cli.options import PATH, Listing, listing_options, unlimited_listing_options
+from huemap_plugins.cli.options import PATH, ListOptions, list_options, unlimited_list_options
 from huemap_plugins.cli.results import (
     match_json,
     mention_gallery,
@@ -17,21 +17,21 @@ from huemap_protocol import Client, Match, replies, requests, uri_of
 
 @click.command()
 @click.argument("file", type=PATH)
-@listing_options
-def copies(file: str, listing: Listing) -> None:
+@list_options
+def copies(file: str, options: ListOptions) -> None:
     """Find the copies of a picture, however they were edited.
 
     Each is verified, and listed with how it differs from FILE, which need not be in the library.
     """
-    if listing.in_gallery:
+    if options.in_gallery:
         from huemap_plugins.gallery import open_copies
 
         with Client() as client:
-            mention_gallery(open_copies(client, file, scope=listing.scope))
+            mention_gallery(open_copies(client, file, scope=options.scope))
         return
     with connected() as client:
-        found = client.ask(requests.Copies(uri_of(file), listing.limit, listing.scope))
-    print_matches(listing, found.matches, found.complete, found.notice, total=found.total)
+        found = client.ask(requests.Copies(uri_of(file), options.limit, options.scope))
+    print_matches(options, found.matches, found.complete, found.notice, total=found.total)
 
 
 @click.command()
@@ -39,8 +39,8 @@ def copies(file: str, listing: Listing) -> None:
 @click.option(
     "--keep-in", type=PATH, metavar="DIR", help="With --extras: only copies of files kept in DIR."
 )
-@unlimited_listing_options
-def duplicates(extras: bool, keep_in: str | None, listing: Listing) -> None:
+@unlimited_list_options
+def duplicates(extras: bool, keep_in: str | None, options: ListOptions) -> None:
     """Report the library's groups of copies, the best file first.
 
     Huemap deletes nothing. --extras lists the files that have an identical twin, along with
@@ -51,37 +51,37 @@ def duplicates(extras: bool, keep_in: str | None, listing: Listing) -> None:
     huemap duplicates --extras --in ~/Backup --keep-in ~/Pictures -0 | xargs -0 -r gio trash
     huemap duplicates --extras -0 | xargs -0 -r gio trash
     """
-    if not extras and (listing.null or keep_in is not None):
+    if not extras and (options.null or keep_in is not None):
         raise click.UsageError("-0 and --keep-in go with --extras: the report lists keepers too")
-    if extras and listing.in_gallery:
+    if extras and options.in_gallery:
         raise click.UsageError("--open cannot be combined with --extras")
-    if listing.in_gallery:
+    if options.in_gallery:
         from huemap_plugins.gallery import open_duplicates
 
         with Client() as client:
-            mention_gallery(open_duplicates(client, scope=listing.scope))
+            mention_gallery(open_duplicates(client, scope=options.scope))
     elif extras:
-        _list_extras(keep_in, listing)
+        _list_extras(keep_in, options)
     else:
-        _report(listing)
+        _report(options)
 
 
-def _list_extras(keep_in: str | None, listing: Listing) -> None:
+def _list_extras(keep_in: str | None, options: ListOptions) -> None:
     with connected("each copy is compared with the file that stays") as client:
-        found = client.extras(keep_in=keep_in, scope=listing.scope, limit=listing.limit)
+        found = client.extras(keep_in=keep_in, scope=options.scope, limit=options.limit)
         offline = client.status().offline
     room = sum(match.size or 0 for match in found)
-    print_matches(listing, found.matches, found.complete, None, total=found.total, bytes=room)
-    if found and not listing.as_json:
+    print_matches(options, found.matches, found.complete, None, total=found.total, bytes=room)
+    if found and not options.as_json:
         warn(f"{counted(len(found), 'file')} can go, taking {_amount(room)}.")
     if offline and sys.stderr.isatty():
         warn(f"Any copies of the {counted(offline, 'offline photo')} stay until the disk is back.")
 
 
-def _report(listing: Listing) -> None:
+def _report(options: ListOptions) -> None:
     with connected() as client:
-        found = client.ask(requests.Duplicates(listing.limit, 0, listing.scope))
-    if listing.as_json:
+        found = client.ask(requests.Duplicates(options.limit, 0, options.scope))
+    if options.as_json:
         groups = [
             {"reason": group.reason, "matches": list(map(match_json, group.matches))}
             for group in found.groups

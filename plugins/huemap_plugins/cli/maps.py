@@ -8,7 +8,7 @@ from typing import Literal
 import click
 import msgspec
 
-from huemap_plugins.cli.options import PATH, Listing, listing_options
+from huemap_plugins.cli.options import PATH, ListOptions, list_options
 from huemap_plugins.cli.results import mention_gallery, print_matches, warn_if_unfinished
 from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
 from huemap_protocol import Client, HuemapError, replies, requests, uri_of
@@ -33,58 +33,58 @@ _PNG_SIGNATURE = b"\x89PNG"
     type=click.Choice(["colours", "photos", "u-matrix"]),
     help="What --png draws.  [default: colours]",
 )
-@listing_options
+@list_options
 def show_map(
     by: str,
     level: int | None,
     at: str | None,
     png: str | None,
     show: Literal["colours", "photos", "u-matrix"] | None,
-    listing: Listing,
+    options: ListOptions,
 ) -> None:
     """Paint the whole library, laid out by colour or by look."""
-    if listing.in_gallery:
+    if options.in_gallery:
         if png is not None:
             raise click.UsageError("--open and --png cannot be combined")
-        _open(by, level, at, show == "u-matrix", listing)
+        _open(by, level, at, show == "u-matrix", options)
         return
     if show and png is None:
         raise click.UsageError("--show goes with --png FILE")
     if at is not None and png is not None:
         raise click.UsageError("--at and --png cannot be combined")
-    if listing.null and at is None:
+    if options.null and at is None:
         raise click.UsageError("-0 goes with --at FILE")
     if at is not None:
-        _list_node(requests.MapAt(uri_of(at), by, level, listing.limit, listing.scope), listing)
+        _list_node(requests.MapAt(uri_of(at), by, level, options.limit, options.scope), options)
         return
     if png is not None:
-        _write_png(requests.MapPicture(by, level, show or "colours", listing.scope), Path(png))
-    if png is None or listing.as_json:
+        _write_png(requests.MapPicture(by, level, show or "colours", options.scope), Path(png))
+    if png is None or options.as_json:
         with connected() as client:
-            nodes = client.ask(requests.MapNodes(by, level, None, listing.scope))
-        (_print_nodes if listing.as_json else _paint)(nodes)
+            nodes = client.ask(requests.MapNodes(by, level, None, options.scope))
+        (_print_nodes if options.as_json else _paint)(nodes)
         warn_if_unfinished(nodes.complete)
 
 
-def _open(by: str, level: int | None, at: str | None, u_matrix: bool, listing: Listing) -> None:
+def _open(by: str, level: int | None, at: str | None, u_matrix: bool, options: ListOptions) -> None:
     from huemap_plugins.gallery import open_map
 
     with Client() as client:
-        address = open_map(client, at, by=by, level=level, u_matrix=u_matrix, scope=listing.scope)
+        address = open_map(client, at, by=by, level=level, u_matrix=u_matrix, scope=options.scope)
     mention_gallery(address)
 
 
-def _list_node(request: requests.MapAt, listing: Listing) -> None:
+def _list_node(request: requests.MapAt, options: ListOptions) -> None:
     with connected() as client:
         place = client.ask(request)
-    if sys.stdout.isatty() and not listing.as_json:
+    if sys.stdout.isatty() and not options.as_json:
         for node in place.nodes:
             where = f"level {node.level}: row {node.row}, column {node.column}"
             chosen = node.level == place.level
             warn(f"{'>' if chosen else ' '} {where}, {counted(node.count, 'photo')}")
     nodes = msgspec.to_builtins(place.nodes)
     print_matches(
-        listing,
+        options,
         place.matches,
         place.complete,
         None,

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import click
 
@@ -30,7 +30,9 @@ varied_option = click.option(
 
 
 @dataclass(frozen=True)
-class Listing:
+class ListOptions:
+    """These options say which matches a command lists, and how."""
+
     limit: int
     scope: Scope
     as_json: bool
@@ -38,8 +40,22 @@ class Listing:
     in_gallery: bool
 
 
-def _listing_options(default_limit: int, command: Command) -> Command:
-    """Gives the command a `listing` argument."""
+def _filter_options(command: Command) -> Command:
+    """Give a command one option for each field of `Scope`."""
+    for name, hint in reversed(get_type_hints(Scope, include_extras=True).items()):
+        optional, about = get_args(hint)
+        command = click.option(
+            about.extra["option"] or f"--{name.replace('_', '-')}",
+            name,
+            type=PATH if about.extra["metavar"] == "DIR" else get_args(optional)[0],
+            metavar=about.extra["metavar"],
+            help=about.description,
+        )(command)
+    return command
+
+
+def _list_options(default_limit: int, command: Command) -> Command:
+    """Give the command an `options` argument."""
     shown_limit = "all" if default_limit == _ALL else default_limit
 
     @click.option(
@@ -50,18 +66,13 @@ def _listing_options(default_limit: int, command: Command) -> Command:
         metavar="N",
         help=f"How many to list.  [default: {shown_limit}]",
     )
-    @click.option("--in", "within", type=PATH, metavar="DIR", help="Only photos in this folder.")
-    @click.option("--after", metavar="DATE", help="Only from DATE on: 2024, 2024-06 or 2024-06-30.")
-    @click.option("--before", metavar="DATE", help="Only before DATE.")
+    @_filter_options
     @click.option("-0", "null", is_flag=True, help="End each path with a NUL, for xargs -0.")
     @click.option("--open", "in_gallery", is_flag=True, help="Show it in the gallery.")
     @json_option
     @functools.wraps(command)
-    def with_listing(
+    def with_options(
         limit: int,
-        within: str | None,
-        after: str | None,
-        before: str | None,
         as_json: bool,
         null: bool,
         in_gallery: bool,
@@ -71,11 +82,11 @@ def _listing_options(default_limit: int, command: Command) -> Command:
             raise click.UsageError("-0 and --json cannot be combined")
         if in_gallery and (as_json or null):
             raise click.UsageError("--open cannot be combined with -0 or --json")
-        scope = scope_of(within, after, before)
-        command(listing=Listing(limit, scope, as_json, null, in_gallery), **others)
+        scope = scope_of(**{name: others.pop(name) for name in Scope.__struct_fields__})
+        command(options=ListOptions(limit, scope, as_json, null, in_gallery), **others)
 
-    return with_listing
+    return with_options
 
 
-listing_options = functools.partial(_listing_options, requests.DEFAULT_LIMIT)
-unlimited_listing_options = functools.partial(_listing_options, _ALL)
+list_options = functools.partial(_list_options, requests.DEFAULT_LIMIT)
+unlimited_list_options = functools.partial(_list_options, _ALL)

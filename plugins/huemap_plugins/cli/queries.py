@@ -1,12 +1,15 @@
-"""`similar`, `search` and `palette`."""
+"""`similar`, `rankers`, `search` and `palette`."""
+
+from typing import Any
 
 import click
+import msgspec
 
 from huemap_plugins.cli.options import (
     PATH,
-    Listing,
+    ListOptions,
     json_option,
-    listing_options,
+    list_options,
     min_score_option,
     varied_option,
 )
@@ -15,18 +18,51 @@ from huemap_plugins.cli.terminal import connected, print_json, say
 from huemap_protocol import Client, requests, uri_of
 
 
+class _RankerName(click.ParamType[str]):
+    """The daemon knows the choices, so it is asked only once a value is given or completed."""
+
+    name = "ranker"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self._choice().convert(value, param, ctx)
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Any:
+        return self._choice().shell_complete(ctx, param, incomplete)
+
+    def _choice(self) -> click.Choice[str]:
+        with connected() as client:
+            return click.Choice([ranker.name for ranker in client.rankers()])
+
+
+@click.command()
+@json_option
+def rankers(as_json: bool) -> None:
+    """List what `similar --by` can compare."""
+    with connected() as client:
+        found = client.rankers()
+    if as_json:
+        print_json({"rankers": msgspec.to_builtins(found)})
+        return
+    for each in found:
+        reason = f" ({each.unavailable_reason})" if each.unavailable_reason else ""
+        say(f"{each.name:<9}{each.description}{reason}")
+
+
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 @click.option(
     "--by",
-    type=click.Choice(["look", "colour", "layout", "scenery", "objects", "subject"]),
-    help="What is to be alike.  [default: look, blended with the subject if that is enabled]",
+    type=_RankerName(),
+    metavar="RANKER",
+    help="What is to be alike, such as look, colour, layout, scenery, objects or subject; "
+    "`huemap rankers` describes each.  "
+    "[default: look, blended with the subject if that is enabled]",
 )
 @click.option("--unlike", multiple=True, type=PATH, metavar="FILE", help="A counter-example.")
 @click.option("--strict", is_flag=True, help="By layout, scenery or objects: only close matches.")
 @varied_option
 @min_score_option
-@listing_options
+@list_options
 def similar(
     files: tuple[str, ...],
     by: str | None,
@@ -34,13 +70,13 @@ def similar(
     strict: bool,
     varied: bool,
     min_score: float,
-    listing: Listing,
+    options: ListOptions,
 ) -> None:
     """Find photos that look like the given pictures.
 
     The pictures need not be in the library. Repeat --unlike for several counter-examples.
     """
-    if listing.in_gallery:
+    if options.in_gallery:
         from huemap_plugins.gallery import open_similar
 
         with Client() as client:
@@ -52,7 +88,7 @@ def similar(
                 strict=strict,
                 varied=varied,
                 min_score=min_score,
-                scope=listing.scope,
+                scope=options.scope,
             )
         mention_gallery(address)
         return
@@ -60,18 +96,18 @@ def similar(
     with connected() as client:
         found = client.ask(
             requests.Similar(
-                like, avoid, by, listing.limit, 0, min_score, listing.scope, strict, varied
+                like, avoid, by, options.limit, 0, min_score, options.scope, strict, varied
             )
         )
-    print_matches(listing, found.matches, found.complete, found.notice, total=found.total)
+    print_matches(options, found.matches, found.complete, found.notice, total=found.total)
 
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="TEXT...")
 @varied_option
 @min_score_option
-@listing_options
-def search(words: tuple[str, ...], varied: bool, min_score: float, listing: Listing) -> None:
+@list_options
+def search(words: tuple[str, ...], varied: bool, min_score: float, options: ListOptions) -> None:
     """Find photos by colour, by keyword, or by both.
 
     \b
@@ -88,20 +124,20 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, listing: List
         raise click.UsageError(
             "Missing TEXT. A shell drops all after #: write e07020, or quote it."
         )
-    if listing.in_gallery:
+    if options.in_gallery:
         from huemap_plugins.gallery import open_search
 
         with Client() as client:
             address = open_search(
-                client, text, varied=varied, min_score=min_score, scope=listing.scope
+                client, text, varied=varied, min_score=min_score, scope=options.scope
             )
         mention_gallery(address)
         return
     with connected() as client:
         found = client.ask(
-            requests.Search(text, listing.limit, 0, min_score, listing.scope, varied)
+            requests.Search(text, options.limit, 0, min_score, options.scope, varied)
         )
-    print_matches(listing, found.matches, found.complete, found.notice, total=found.total)
+    print_matches(options, found.matches, found.complete, found.notice, total=found.total)
 
 
 @click.command()

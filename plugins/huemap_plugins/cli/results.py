@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from huemap_plugins.cli.options import Listing
+from huemap_plugins.cli.options import ListOptions
 from huemap_plugins.cli.terminal import counted, print_json, say, warn
 from huemap_protocol import Match
 
@@ -18,12 +18,16 @@ def match_json(match: Match) -> dict[str, object]:
 
 
 def print_matches(
-    listing: Listing, matches: Sequence[Match], complete: bool, notice: str | None, **more: object
+    options: ListOptions,
+    matches: Sequence[Match],
+    complete: bool,
+    notice: str | None,
+    **more: object,
 ) -> None:
-    if listing.as_json:
+    if options.as_json:
         print_json({"complete": complete, **more, "matches": list(map(match_json, matches))})
-    elif listing.null or not sys.stdout.isatty():
-        end = b"\0" if listing.null else b"\n"
+    elif options.null or not sys.stdout.isatty():
+        end = b"\0" if options.null else b"\n"
         sys.stdout.buffer.write(b"".join(os.fsencode(match.path) + end for match in matches))
         sys.stdout.buffer.flush()
         if (offline := sum(match.offline for match in matches)) and sys.stderr.isatty():
@@ -48,7 +52,7 @@ def mention_gallery(address: str) -> None:
 
 def warn_if_unfinished(complete: bool) -> None:
     if not complete:
-        warn("This answer is incomplete, as indexing is not finished; `huemap wait` waits for it.")
+        warn("Indexing is not finished, so this answer is incomplete; see `huemap wait`.")
 
 
 def _marks(match: Match) -> str:

@@ -10,7 +10,7 @@ from huemap_plugins.cli.options import PATH
 from huemap_plugins.cli.terminal import connected, say
 from huemap_protocol import Places, make_private
 
-_SETUP_COMMAND = (sys.executable, "-P", "-m", "huemap_daemon.subject_setup")
+_SETUP_COMMAND = (sys.executable, "-P", "-m", "huemap_daemon.subject.setup")
 
 
 @click.group()
@@ -27,7 +27,12 @@ def enable(source: str | None) -> None:
     origin = [] if source is None else [f"--from={source}"]
     if status := subprocess.call([*_SETUP_COMMAND, places.subject_model, *origin]):
         sys.exit(status)
-    _let_the_daemon_notice()
+    with connected() as client:
+        # The daemon starts afresh when the model's folder comes. But it may be running from
+        # another installation, which lacks the model's libraries.
+        if any(ranker.unavailable_reason for ranker in client.rankers()):
+            client.stop()
+            client.status()
     say("Search by subject is on; `huemap wait` shows how far it has come.")
 
 
@@ -39,14 +44,7 @@ def disable() -> None:
         model.unlink()
     elif model.exists():
         shutil.rmtree(model)
-    _let_the_daemon_notice()
-    say("Search by subject is off.")
-
-
-def _let_the_daemon_notice() -> None:
-    """It starts afresh when the model's folder has come or gone."""
     with connected() as client:
-        if client.status().warnings:
-            # It may be running from another installation, which lacks the model's libraries.
-            client.stop()
-            client.status()
+        # The daemon drops what the model indexed as it starts afresh.
+        client.status()
+    say("Search by subject is off.")

@@ -33,6 +33,8 @@ WHERE property IN ('unknownPerson', 'unconfirmedPerson', 'ignoredPerson')
 
 
 class Collection(NamedTuple):
+    """A collection is one of digiKam's root folders."""
+
     label: str
     # A URL whose query names the volume, and the collection's folder on that volume.
     identifier: str

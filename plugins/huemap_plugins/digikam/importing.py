@@ -22,7 +22,7 @@ _Tag = tuple[str, str]
 
 @dataclass
 class Outcome:
-    """What became of one collection."""
+    """An outcome says what became of one collection."""
 
     label: str
     folder: str | None = None

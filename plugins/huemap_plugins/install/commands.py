@@ -14,7 +14,7 @@ _PLAIN_WORD = re.compile(r"[\w/.=+:@,-]+", re.ASCII)
 
 
 class Commands(NamedTuple):
-    """By absolute path, since a desktop does not have the shell's PATH."""
+    """These commands name Python by its absolute path, as a desktop lacks the shell's PATH."""
 
     python: tuple[str, ...]
 

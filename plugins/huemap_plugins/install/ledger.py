@@ -22,7 +22,7 @@ def write(file: Path, text: str) -> None:
 
 
 class Ledger:
-    """Not under HUEMAP_HOME: a user has one desktop, whichever index it shows."""
+    """The ledger lists what was installed. A user has one, whichever index is in use."""
 
     def __init__(self) -> None:
         self._file = platformdirs.user_data_path("huemap") / "installed.json"

@@ -19,6 +19,8 @@ _SHARED_PROVIDER = Path("/usr/local/share", files.GNOME_PROVIDER)
 
 
 class Part(NamedTuple):
+    """A part is one piece of the desktop integration, with the files that it installs."""
+
     name: str
     # What it gives the user.
     gives: str

@@ -21,6 +21,8 @@ FOLDER_TYPES = ("inode/directory",)
 
 
 class Action(NamedTuple):
+    """An action is what a menu entry or a search result does when it is clicked."""
+
     name: str
     label: str
     # For a host that shows a button without its label.

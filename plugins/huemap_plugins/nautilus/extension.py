@@ -24,7 +24,7 @@ _host = importlib.import_module(f"gi.repository.{_HOST_NAME}")
 
 
 class HuemapMenu(GObject.GObject, _host.MenuProvider):  # type: ignore[misc, name-defined]
-    """Before Nautilus 43, and in Nemo and Caja, a window comes before the files."""
+    """This adds the menu entries. Nemo, Caja and old Nautilus pass a window before the files."""
 
     def get_file_items(self, *arguments: Any) -> list[Any]:
         return _items("selection", arguments[-1])

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class Result(NamedTuple):
-    """The desktop holds it as its `key`, so it outlasts a restart of this service."""
+    """A result is one photo. The desktop holds its `key`, which outlasts this service."""
 
     id: str
     uri: str
@@ -60,7 +60,9 @@ class Result(NamedTuple):
         return printable(str(folder))
 
 
-class Finder:
+class DesktopSearch:
+    """This search asks the daemon for what is typed into either desktop."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._config_file = Places.of_user().config_file

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from huemap_plugins.search_provider.finder import Finder, Result, click, query_for
+from huemap_plugins.search_provider.finder import DesktopSearch, Result, click, query_for
 from huemap_plugins.search_provider.service import Interfaces, Method
 
 # The shell shows five, and counts the rest as "15 more".
@@ -10,7 +10,9 @@ _RESULTS = 20
 
 
 class GnomeSearch:
-    def __init__(self, finder: Finder) -> None:
+    """This is the search provider that GNOME Shell talks to."""
+
+    def __init__(self, finder: DesktopSearch) -> None:
         self._finder = finder
 
     @property

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from huemap_plugins.menu import ACTIONS
-from huemap_plugins.search_provider.finder import Finder, Result, click, query_for
+from huemap_plugins.search_provider.finder import DesktopSearch, Result, click, query_for
 from huemap_plugins.search_provider.service import Interfaces, Method
 from huemap_protocol import make_private
 
@@ -22,7 +22,9 @@ _Row = tuple[str, str, str, int, float, dict[str, tuple[str, Any]]]
 
 
 class KRunnerSearch:
-    def __init__(self, finder: Finder, thumbnails: Path) -> None:
+    """This is the runner that KRunner talks to."""
+
+    def __init__(self, finder: DesktopSearch, thumbnails: Path) -> None:
         self._finder = finder
         self._thumbnails = thumbnails
         self._activation_token = ""

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class Method(NamedTuple):
-    """D-Bus types: of each argument, and of the one result if there is one."""
+    """A method has the D-Bus type of each argument, and of its result if it has one."""
 
     takes: tuple[str, ...]
     gives: str
@@ -41,6 +41,8 @@ Interfaces = dict[str, dict[str, Method]]
 
 
 class Service:
+    """The service answers both desktops on the session bus."""
+
     def __init__(self, bus: DBusConnection, interfaces: Interfaces) -> None:
         self._bus = bus
         self._wanted = True

@@ -4,14 +4,14 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from huemap_core.retrieval.copies import Facts, Photo, Relation, group_copies
+from huemap_core.retrieval.copies import CopyFile, EncodingInfo, Relation, group_copies
 
-JPEG, CAMERA = Facts("jpeg", 85, False), Facts("jpeg", 85, True)
+JPEG, CAMERA = EncodingInfo("jpeg", 85, False), EncodingInfo("jpeg", 85, True)
 
 
-def photo(name, side=1000, facts=JPEG, **others):
+def photo(name, side=1000, encoding=JPEG, **others):
     name = name.encode()
-    return Photo(name, name, name, (side, side), 1, facts)._replace(**others)
+    return CopyFile(name, name, name, (side, side), 1, encoding)._replace(**others)
 
 
 def link(first, second, *changes, left=0.0, part=1.0, score=0.99):
@@ -27,7 +27,7 @@ def names(groups):
 
 
 def test_kinds_and_the_reason():
-    best, small, grey = photo("a", facts=CAMERA), photo("c", 500), photo("d", 2000)
+    best, small, grey = photo("a", encoding=CAMERA), photo("c", 500), photo("d", 2000)
     photos = [grey, small, best._replace(path=b"b"), best, photo("z")]
     (group,) = groups = group_copies(photos, link(small, best) | link(best, grey, "grey"))
     assert names(groups) == ["abcd"]
@@ -40,7 +40,7 @@ def test_what_makes_a_copy_the_best():
     plain = photo("a")
     for better, how, why in [
         (photo("b", 1200), {}, "most pixels"),
-        (photo("b", facts=Facts("jpeg", 95, False)), {}, "least compressed"),
+        (photo("b", encoding=EncodingInfo("jpeg", 95, False)), {}, "least compressed"),
         (photo("b", has_keywords=True), {}, "has keywords"),
         (photo("b", 900), {"part": 0.8}, "uncropped"),
     ]:
@@ -52,7 +52,7 @@ def test_what_makes_a_copy_the_best():
 
 
 def test_a_raw_file_and_its_jpeg_are_never_reductions():
-    raw, developed = photo("a", facts=Facts("raw", 101, True)), photo("b")
+    raw, developed = photo("a", encoding=EncodingInfo("raw", 101, True)), photo("b")
     assert group_copies([raw, developed], link(raw, developed))[0].copies[0].kind == "edited"
 
 

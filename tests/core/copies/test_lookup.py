@@ -29,7 +29,7 @@ def columns(make):
 
 
 def picker(columns, filed=None, barred=()):
-    rows = np.arange(len(columns["gist"]))
+    rows = np.arange(len(columns["dct_signature"]))
     inverted = build_inverted_file(columns, np.ones(len(rows), bool)[:filed])
     library = Candidates(columns, ~np.isin(rows, barred), rows.astype(np.uint64))
     uncovered = inverted.uncovered(rows >= 0)
@@ -89,7 +89,7 @@ def test_lists_and_scans_agree_with_numpy(seed):
     random = np.random.default_rng(seed)
     stored = random.integers(1 << 20, size=(20, 2 * STORED), dtype=np.uint32)
     asked, allowed = stored[0, :30] ^ np.uint32(1), random.random(20) < 0.8
-    columns = {"keypoints": stored, "gist": np.zeros((20, 21), np.int8)}
+    columns = {"keypoints": stored, "dct_signature": np.zeros((20, 21), np.int8)}
     starts, postings, _ = build_inverted_file(columns, np.ones(20, bool))
     flips = stored[:, :STORED, None] ^ asked
     same_word = (flips >> kernels.TAIL_BITS == 0) & (stored[:, :STORED, None] > 0)

@@ -21,9 +21,9 @@ def random_rows(seed, count=60):
     return rows.astype(np.uint8)
 
 
-def rank(rows, request, like, unlike=(), keywords=None, limit=99, strict=False, ties=None):
-    ties = np.arange(len(rows)) if ties is None else ties
-    candidates = Candidates({"regions": rows}, ties != 7, ties.astype(np.uint64))
+def rank(rows, request, like, unlike=(), keywords=None, limit=99, strict=False, hash_prefix=None):
+    hash_prefix = np.arange(len(rows)) if hash_prefix is None else hash_prefix
+    candidates = Candidates({"regions": rows}, hash_prefix != 7, hash_prefix.astype(np.uint64))
     like, unlike = ([{"regions": each} for each in some] for some in (like, unlike))
     return rank_refractory(candidates, request, like, unlike, keywords, limit, strict)
 
@@ -69,11 +69,15 @@ def test_scores_and_thresholds_follow_the_equations(seed, by):
 @pytest.mark.parametrize("strict", [False, True])
 def test_neither_row_order_nor_limit_changes_the_order(strict):
     rows = np.tile(random_rows(0), (50, 1))
-    ties = np.random.default_rng(0).permutation(len(rows))
-    whole = ties[rank(rows, "layout", rows[:2], limit=9999, strict=strict, ties=ties).rows]
+    hash_prefix = np.random.default_rng(0).permutation(len(rows))
+    whole = hash_prefix[
+        rank(rows, "layout", rows[:2], limit=9999, strict=strict, hash_prefix=hash_prefix).rows
+    ]
     for limit in (0, 1, 70):
-        part = rank(rows[::-1].copy(), "layout", rows[1::-1], (), None, limit, strict, ties[::-1])
-        assert ties[::-1][part.rows].tolist() == whole[:limit].tolist()
+        part = rank(
+            rows[::-1].copy(), "layout", rows[1::-1], (), None, limit, strict, hash_prefix[::-1]
+        )
+        assert hash_prefix[::-1][part.rows].tolist() == whole[:limit].tolist()
 
 
 def test_examples_score_one_and_a_counter_example_comes_last():

@@ -5,7 +5,8 @@ import pytest
 from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 from huemap_core.features.lab import lab_of, rgb_of
-from huemap_core.retrieval import palette_of, parse_colours, rank_colours
+from huemap_core.retrieval.colour_search import palette_of, rank_colours
+from huemap_core.retrieval.colour_text import parse_colours
 from painted import library, shapes, stripes, vectors
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from huemap_core.retrieval import ColourError, parse_colours
+from huemap_core.retrieval.colour_text import ColourError, parse_colours
 from huemap_core.retrieval.colour_words import swatches
 
 

@@ -6,10 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from huemap_core.features import palette
-from huemap_core.retrieval import Candidates, parse_colours, rank_colours, rank_similar
+from huemap_core.retrieval.bounded_scan import run_scan
+from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.colour_search import rank_colours
 from huemap_core.retrieval.colour_terms import FADED, terms_of
+from huemap_core.retrieval.colour_text import parse_colours
 from huemap_core.retrieval.scans import measure_regions, scan_colours, scan_nearest
-from huemap_core.retrieval.sieve.sifting import cheapest
+from huemap_core.retrieval.similar import rank_similar
 from huemap_core.warming import warm_searches
 from painted import candidates_of, library, shapes, vectors, without
 
@@ -73,7 +76,7 @@ def test_a_shorter_list_is_the_start_of_a_longer_one(large, rank):
 def test_the_order_of_rows_does_not_matter(large, rank):
     order = np.random.default_rng(1).permutation(ROWS)
     columns = {name: column[order] for name, column in large.columns.items()}
-    shuffled = Candidates(columns, large.allowed, large.ties[order])
+    shuffled = Candidates(columns, large.allowed, large.hash_prefix[order])
     assert np.array_equal(order[rank(shuffled, 300).rows], rank(large, 300).rows)
 
 
@@ -87,7 +90,7 @@ def test_a_filter_applies_before_the_best_are_chosen(large, rank):
 def test_equal_pictures_come_in_the_order_of_their_hashes(large, rank):
     best = [rank(large, 1).rows[0]] * 5000
     equal = candidates_of({name: column[best] for name, column in large.columns.items()})
-    assert np.array_equal(rank(equal, 400).rows, np.argsort(equal.ties)[:400])
+    assert np.array_equal(rank(equal, 400).rows, np.argsort(equal.hash_prefix)[:400])
 
 
 def test_nothing_to_choose_from_gives_no_matches(large, rank):
@@ -110,9 +113,9 @@ def test_the_nearest_rows_are_those_of_plain_numpy(seed, dtype, limit):
     column = random.integers(0, 256, (120, 64)).astype(dtype)
     target = random.integers(-255, 256, 64).astype(np.int16)
     candidates = without(candidates_of({"look": column}), random.integers(120, size=30))
-    rows, costs = cheapest(scan_nearest, (column, target), candidates, limit)
+    rows, costs = run_scan(scan_nearest, (column, target), candidates, limit)
     squares = ((column.astype(int) - target) ** 2).sum(1)
-    order = np.lexsort((candidates.ties, squares))
+    order = np.lexsort((candidates.hash_prefix, squares))
     assert np.array_equal(rows, order[candidates.allowed[order]][:limit])
     assert np.array_equal(costs, squares[rows])
 

@@ -3,8 +3,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from huemap_core.imaging import open_preview, read_glimpse, read_pixels
-from huemap_core.retrieval import rank_similar
 from huemap_core.retrieval.feedback import diffused
+from huemap_core.retrieval.similar import rank_similar
 from painted import library, preview, shapes, stripes, vectors, without
 
 

@@ -17,7 +17,7 @@ def subject_model():
     """The folder of a built model. Copy it before changing it."""
     if reason := model.lacking((*building.BUILDING_NEEDS, "huggingface_hub")):
         pytest.skip(reason)
-    command = [sys.executable, "-m", "huemap_daemon.subject_setup", KEPT]
+    command = [sys.executable, "-m", "huemap_daemon.subject.setup", KEPT]
     done = subprocess.run(command, capture_output=True, text=True)
     if "cannot download" in done.stderr:
         pytest.skip(done.stderr.splitlines()[-1])

@@ -9,7 +9,14 @@ import numpy as np
 import pytest
 
 from huemap_core.features import compute_features
-from huemap_core.subject import ModelError, building, embed_text, is_ready, model, subject_feature
+from huemap_core.subject import (
+    ModelError,
+    building,
+    embed_text,
+    model,
+    subject_feature,
+    unavailable_reason,
+)
 from huemap_core.subject.encoders import tokens_of
 
 
@@ -89,7 +96,7 @@ def test_a_missing_model_names_the_mend(subject_model, tmp_path):
 
 
 def test_damage_is_noticed(model_copy):
-    assert is_ready(model_copy) is None
+    assert unavailable_reason(model_copy) is None
     with (model_copy / "image.weights").open("r+b") as file:
         file.seek(20_000_000)
         file.write(bytes(20_000_000))
@@ -102,4 +109,4 @@ def test_damage_is_noticed(model_copy):
         embed_text(model_copy, "dog")
 
     graph.write_bytes(b"")
-    assert "damaged" in is_ready(model_copy)
+    assert "damaged" in unavailable_reason(model_copy)

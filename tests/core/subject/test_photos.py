@@ -5,7 +5,7 @@ import pytest
 
 from huemap_core.features import FEATURES, compute_features
 from huemap_core.imaging import open_preview, read_pixels
-from huemap_core.retrieval import Candidates
+from huemap_core.retrieval.candidates import Candidates
 from huemap_core.subject import embed_text, subject_feature
 from huemap_core.subject.ranking import CONFIDENT, rank_blended, rank_subject, rank_text
 

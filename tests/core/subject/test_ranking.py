@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from huemap_core.features import compute_features, look
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval import Candidates, parse_colours, rank_similar
+from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.colour_text import parse_colours
+from huemap_core.retrieval.similar import rank_similar
 from huemap_core.subject.model import WIDTH
 from huemap_core.subject.ranking import rank_blended, rank_subject, rank_text
 from huemap_core.subject.ranking.blends import unit
@@ -81,7 +83,9 @@ def test_identical_pictures_lead_with_score_one_in_order_of_ties(others):
         rank_blended(candidates, np.arange(300) < 150, like, [], 20),
     ):
         count = len(twins + others)
-        assert ranking.rows[:count].tolist() == sorted(twins + others, key=candidates.ties.item)
+        assert ranking.rows[:count].tolist() == sorted(
+            twins + others, key=candidates.hash_prefix.item
+        )
         assert ranking.scores[:count].tolist() == [1] * count
         assert ranking.scores[count] < 0.9
 

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from huemap_core.subject import ModelError, building, is_ready, model
-from huemap_daemon import subject_setup
+from huemap_core.subject import ModelError, building, model, unavailable_reason
+from huemap_daemon.subject import setup
 
 ENABLE = "`huemap subject enable`"
 WITHOUT = "import sys; sys.modules[{!r}] = None; "
-MAIN = "import sys; from huemap_daemon.subject_setup import main; sys.exit(main())"
+
+MAIN = "import sys; from huemap_daemon.subject.setup import main; sys.exit(main())"
 
 
 def run_setup(*arguments, prelude="", **environment):
@@ -74,7 +75,7 @@ def test_a_folder_mends_a_damaged_model_with_no_network(checkpoint, tmp_path):
     target.with_name(".subject.new").mkdir()
     done = run_setup(target, "--from", checkpoint, HF_HUB_OFFLINE="1")
     assert done.returncode == 0, done.stderr
-    assert is_ready(target) is None
+    assert unavailable_reason(target) is None
     assert target.stat().st_mode & 0o077 == 0
     assert not target.with_name(".subject.new").exists()
 
@@ -126,5 +127,5 @@ def test_a_missing_extra(tmp_path, package):
 def test_a_target_with_other_files_is_left_alone(subject_model, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(ModelError, match="holds other files"):
-        subject_setup.set_up(tmp_path, None)
+        setup.set_up(tmp_path, None)
     assert (tmp_path / "notes.txt").read_text() == "mine"

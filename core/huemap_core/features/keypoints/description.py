@@ -10,8 +10,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features.fitted import fitted_table
-from huemap_core.features.keypoints.detection import REACH, Floats, Peaks, find_peaks, scale_space
+from huemap_core.features.keypoints.detection import REACH, Peaks, find_peaks, scale_space
 
 RINGS, SPOKES, HARMONICS = 6, 20, 7
 WIDTH = 32
@@ -25,7 +26,7 @@ _RING_WEIGHTS = (_RADII * np.exp(-(_RADII**2))).astype(np.float32)
 
 
 class Keypoints(NamedTuple):
-    """A picture's keypoints, best first."""
+    """These are a picture's keypoints, best first."""
 
     points: Floats
     """(n, 2): x and y in the preview's pixels."""

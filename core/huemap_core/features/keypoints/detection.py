@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from huemap_core.arrays import Floats
 
 LEVELS = 3  # an octave
 FINEST_SIGMA = 1.15  # of an octave's first level, in its own pixels
@@ -26,7 +26,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class Peaks(NamedTuple):
-    """Keypoints before they are described, best first."""
+    """These are keypoints before they are described, best first."""
 
     points: Floats
     """(n, 2): x and y in the preview's pixels."""

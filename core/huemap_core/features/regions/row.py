@@ -6,12 +6,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features.canvas import Canvas, resized
 from huemap_core.features.fitted import fitted_table
 from huemap_core.features.regions.segments import SIDE, Segments, segment
 from huemap_core.features.table import Feature, Vectors
-
-Floats = NDArray[np.float32]
 
 NAME = "regions"
 GRID = 10

@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features.canvas import Canvas, resized
 from huemap_core.features.regions.classifier import object_odds
-
-Floats = NDArray[np.float32]
 
 SIDE = 40  # of the square of pixels that is divided
 SEEDS = 8  # a side: regions start as squares, so no chance is involved
@@ -23,6 +22,8 @@ _SQUARES = (_PLACES * SEEDS // SIDE) @ [SEEDS, 1]
 
 
 class Segments(NamedTuple):
+    """These are the regions of like colour that a picture is split into."""
+
     colours: Floats
     """(SIDE², 3) each pixel in the HSV cone."""
     opacity: Floats

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.keypoints.detection import Floats, blurred
+from huemap_core.arrays import Floats
+from huemap_core.features.keypoints.detection import blurred
 
 CELLS = 12  # along each side
 FINE, COARSE = 1.0, 2.5  # the band of detail that is compared, as sigmas
@@ -34,7 +35,7 @@ def widened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 
 class Detail:
-    """Of two grey pictures that are already blurred by FINE, where `shared` is true."""
+    """This is the fine detail of two grey pictures, blurred by FINE, where `shared` is true."""
 
     def __init__(self, first: Floats, second: Floats, shared: NDArray[np.bool_]) -> None:
         # A change of tone may burn out either picture, which leaves nothing to compare.

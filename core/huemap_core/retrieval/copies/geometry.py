@@ -22,7 +22,7 @@ Points = NDArray[np.complex128]
 
 
 class Sample:
-    """A picture to compare: its preview and its full size."""
+    """A sample is a picture to compare: its preview and its full size."""
 
     def __init__(self, preview: NDArray[np.uint8], size: Size) -> None:
         self.rgb = np.ascontiguousarray(preview[..., :3])

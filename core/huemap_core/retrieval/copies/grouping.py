@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from huemap_core.retrieval.copies.merit import Photo, advantage, rank, reason
+from huemap_core.retrieval.copies.best_copy import CopyFile, advantage, rank, reason
 from huemap_core.retrieval.copies.relation import SAME_SCALE, WHOLE, Relation
 
 Pair = tuple[bytes, bytes]
 """Two pictures' hashes."""
+CopyKind = Literal["identical", "reduced", "edited"]
 Links = Mapping[bytes, Mapping[bytes, Relation]]
 
 # A picture that was never compared with the best joins through a short, sure chain only.
@@ -19,23 +20,27 @@ LEAST_OVERLAP = 0.5
 
 
 class Copy(NamedTuple):
-    photo: Photo
-    kind: Literal["identical", "reduced", "edited"]
+    """A copy is a file of a group, as it relates to the group's best."""
+
+    photo: CopyFile
+    kind: CopyKind
     """As far as previews and fingerprints can tell."""
     relation: Relation
     """As a copy of the group's best."""
 
 
-class Group(NamedTuple):
-    best: Photo
+class CopyGroup(NamedTuple):
+    """A group holds the best of several copies, why it is the best, and the others."""
+
+    best: CopyFile
     reason: str
     copies: list[Copy]
     """Better ones first."""
 
 
 def group_copies(
-    photos: Iterable[Photo], pairs: Mapping[Pair, Relation], dismissed: Iterable[Pair] = ()
-) -> list[Group]:
+    photos: Iterable[CopyFile], pairs: Mapping[Pair, Relation], dismissed: Iterable[Pair] = ()
+) -> list[CopyGroup]:
     """Groups by their best photo's path. A pair's relation is its second as a copy of its first.
 
     Pairs that name a picture of no photo are ignored. Dismissed pictures never share a group; a
@@ -45,7 +50,7 @@ def group_copies(
     for first, second in dismissed:
         apart[first].add(second)
         apart[second].add(first)
-    files: dict[bytes, list[Photo]] = defaultdict(list)
+    files: dict[bytes, list[CopyFile]] = defaultdict(list)
     for photo in sorted(photos, key=rank):
         is_alone = photo.is_flat or photo.picture in apart.get(photo.picture, ())
         files[photo.picture + photo.content if is_alone else photo.picture].append(photo)
@@ -69,12 +74,16 @@ def group_copies(
             if copies:
                 copies.sort(key=lambda copy: (copy.photo.picture in derived, rank(copy.photo)))
                 rival = next((copy for copy in copies if copy.kind != "identical"), copies[0])
-                groups.append(Group(best, reason(best, rival.photo, rival.relation), copies))
+                groups.append(CopyGroup(best, reason(best, rival.photo, rival.relation), copies))
     return sorted(groups, key=lambda group: group.best.path)
 
 
 def _gather(
-    leader: bytes, best: Photo, links: Links, apart: Mapping[bytes, set[bytes]], taken: set[bytes]
+    leader: bytes,
+    best: CopyFile,
+    links: Links,
+    apart: Mapping[bytes, set[bytes]],
+    taken: set[bytes],
 ) -> Iterator[tuple[bytes, Relation]]:
     """Take the leader and the free pictures that are copies of it, by their shortest chains."""
     members: set[bytes] = set()
@@ -105,11 +114,14 @@ def _overlaps(relation: Relation) -> bool:
     return max(relation.shares) >= LEAST_OVERLAP
 
 
-def _as_copy(photo: Photo, best: Photo, relation: Relation) -> Copy:
+def _as_copy(photo: CopyFile, best: CopyFile, relation: Relation) -> Copy:
     relation = relation.between(best.size, photo.size)
-    if photo.content == best.content:
-        return Copy(photo, "identical", relation)
-    is_developed = "raw" in (photo.facts.format, best.facts.format)
-    return Copy(
-        photo, "reduced" if relation.looks_reduced and not is_developed else "edited", relation
-    )
+    has_raw = "raw" in (photo.encoding.format, best.encoding.format)
+    return Copy(photo, kind_of_copy(relation, photo.content == best.content, has_raw), relation)
+
+
+def kind_of_copy(relation: Relation, is_identical: bool, has_raw: bool) -> CopyKind:
+    """A picture that was developed from a RAW is an edit of it, however alike they look."""
+    if is_identical:
+        return "identical"
+    return "reduced" if relation.looks_reduced and not has_raw else "edited"

@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features.keypoints.detection import Floats, blurred
-from huemap_core.features.keypoints.gist import is_flat
+from huemap_core.arrays import Floats
+from huemap_core.features.keypoints.dct_signature import is_flat
+from huemap_core.features.keypoints.detection import blurred
 from huemap_core.retrieval.copies.detail import CELLS, FINE, NOISE, Detail, cells, widened
 from huemap_core.retrieval.copies.geometry import Sample, to_pixels
-from huemap_core.retrieval.copies.relation import Warp
+from huemap_core.retrieval.copies.relation import Change, Warp
 
 CELL_PIXELS = (6, 16)  # the least and most, along a side
 RIM = 2  # pixels into which a frame bleeds
@@ -28,7 +29,7 @@ BLURS = (1.2, 2.2)
 
 
 class Overlay:
-    """An inner picture, and the same part of an outer one, at the resolution of the coarser."""
+    """An overlay lays an inner picture on its part of an outer one, at the coarser's size."""
 
     def __init__(self, inner: Sample, outer: Sample, warp: Warp) -> None:
         """`warp` goes from the inner picture to the outer."""
@@ -57,13 +58,13 @@ class Overlay:
         """How well the detail agrees, up to 1: as it is, then allowing for each change seen."""
         yield self._detail.agreement()
         a, b = self._greys
-        if "blurred" in self.changes:
+        if Change.BLURRED in self.changes:
             yield from (Detail(blurred(a, sigma), b, self._shared).agreement() for sigma in BLURS)
-        if "sharper" in self.changes:
+        if Change.SHARPER in self.changes:
             yield from (Detail(a, blurred(b, sigma), self._shared).agreement() for sigma in BLURS)
         if self.is_rescaled:  # a small copy may be compressed so hard that only coarse detail lasts
             yield Detail(blurred(a, BLURS[0]), blurred(b, BLURS[0]), self._shared).agreement()
-        if "recoloured" in self.changes:  # a shift of hue keeps the brightest channel
+        if Change.RECOLOURED in self.changes:  # a shift of hue keeps the brightest channel
             a, b = (blurred(np.maximum.reduce(cv2.split(rgb)), FINE) for rgb in self.rgb)
             yield Detail(a, b, self._shared).agreement()
 
@@ -79,33 +80,33 @@ class Overlay:
         return bool(cv2.matchTemplate(ours, theirs, cv2.TM_CCOEFF_NORMED).item() >= LEAST_LIKENESS)
 
     @cached_property
-    def changes(self) -> tuple[str, ...]:
+    def changes(self) -> tuple[Change, ...]:
         """What the outer picture is, against the inner."""
         covered = self._detail.covered
         plain = ~widened(covered)
         change = self._change_in(plain) if plain.any() else None
-        is_partial = covered.sum() > (HUE_CELLS if change == "recoloured" else 0)
-        return tuple(filter(None, (change, "partly changed" if is_partial else None)))
+        is_partial = covered.sum() > (HUE_CELLS if change == Change.RECOLOURED else 0)
+        return tuple(filter(None, (change, Change.PARTIAL if is_partial else None)))
 
-    def _change_in(self, plain: NDArray[np.bool_]) -> str | None:
+    def _change_in(self, plain: NDArray[np.bool_]) -> Change | None:
         colours = [cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb) for rgb in self.rgb]
         a, b = (cells(each)[plain, 1:] - 128 for each in colours)
         ours, theirs = (float(np.median(np.abs(chroma).max(axis=1))) for chroma in (a, b))
         if min(ours, theirs) < GREY and max(ours, theirs) > COLOURFUL:
-            return "grey" if theirs < ours else "in colour"
+            return Change.GREY if theirs < ours else Change.IN_COLOUR
         gain = np.clip((theirs + 1) / (ours + 1), 1 / GREATEST_GAIN, GREATEST_GAIN)
         if np.median(np.abs(b - gain * a).max(axis=1)) > SAME_SHADE:
-            return "recoloured"
+            return Change.RECOLOURED
         a, b = (cells(grey)[plain] for grey in self._greys)
         if abs(brightening := float(np.mean(b - a))) > SAME_SHADE:
-            return "brighter" if brightening > 0 else "darker"
+            return Change.BRIGHTER if brightening > 0 else Change.DARKER
         if np.abs(b - a).mean() > SAME_SHADE / 2:
-            return "contrast changed"
+            return Change.CONTRAST
         if abs(theirs - ours) > SAME_SHADE:
-            return "recoloured"
+            return Change.RECOLOURED
         before, after = self._detail.energies[:, plain].mean(axis=1) + NOISE
         if not BLURRED < after / before < 1 / BLURRED:
-            return "blurred" if after < before else "sharper"
+            return Change.BLURRED if after < before else Change.SHARPER
         return None
 
 

@@ -1,5 +1,6 @@
 """How one picture relates to another that is a copy of it."""
 
+from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,13 +12,35 @@ Warp = NDArray[np.floating]
 """(3, 3): an affine map from one picture to another, each spanning 0..1 both ways."""
 
 WHOLE = 0.97  # a share of a picture that counts as all of it
-THE_SAME = "looks the same"
 SAME_SCALE = 1.03
 LEVEL_DEGREES = 0.5
 
+
+class Change(StrEnum):
+    """A change is what became of a copy's pixels. Its value is stored, and shown to users."""
+
+    GREY = "grey"
+    IN_COLOUR = "in colour"
+    RECOLOURED = "recoloured"
+    BRIGHTER = "brighter"
+    DARKER = "darker"
+    CONTRAST = "contrast changed"
+    BLURRED = "blurred"
+    SHARPER = "sharper"
+    FRAMED = "framed"
+    UNFRAMED = "unframed"
+    PARTIAL = "partly changed"
+    SLIGHT = "slightly changed"
+
+
 _UNMOVED = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
-_OPPOSITES = {"grey": "in colour", "darker": "brighter", "blurred": "sharper", "framed": "unframed"}
+_OPPOSITES = {
+    Change.GREY: Change.IN_COLOUR,
+    Change.DARKER: Change.BRIGHTER,
+    Change.BLURRED: Change.SHARPER,
+    Change.FRAMED: Change.UNFRAMED,
+}
 _OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
 
 
@@ -47,7 +70,7 @@ def share_of(warp: Warp) -> float:
 
 
 class Relation(NamedTuple):
-    """The second picture, as a copy of the first. msgspec reads it back from JSON."""
+    """A relation describes the second picture as a copy of the first. It is stored as JSON."""
 
     coefficients: tuple[float, ...]
     """The top two rows of `warp`."""
@@ -55,11 +78,11 @@ class Relation(NamedTuple):
     """In full pixels."""
     score: float
     """0..1: how well the aligned pixels agree."""
-    changes: tuple[str, ...]
+    changes: tuple[Change, ...]
     """What became of the shared area's pixels, beyond resizing and recompressing."""
 
     @classmethod
-    def of(cls, warp: Warp, sizes: tuple[Size, Size], score: float, *changes: str) -> "Relation":
+    def of(cls, warp: Warp, sizes: tuple[Size, Size], score: float, *changes: Change) -> "Relation":
         return cls(tuple(warp[:2].ravel().round(6).tolist()), sizes, round(score, 4), changes)
 
     @classmethod
@@ -112,15 +135,23 @@ class Relation(NamedTuple):
     @property
     def looks_reduced(self) -> bool:
         """Whether, as far as previews can tell, it was only resized or recompressed."""
-        return not self.changes and not self._reframing()
+        return not self.changes and not self.is_reframed
+
+    @property
+    def is_reframed(self) -> bool:
+        return bool(self._reframing())
+
+    @property
+    def is_resized(self) -> bool:
+        return not 1 / SAME_SCALE < self.scale < SAME_SCALE
 
     @property
     def words(self) -> str:
         """Such as "cropped to 40%, mirrored, smaller"."""
         words = [*self._reframing(), *self.changes]
-        if not 1 / SAME_SCALE < self.scale < SAME_SCALE:
+        if self.is_resized:
             words.append("smaller" if self.scale < 1 else "larger")
-        return ", ".join(words) or THE_SAME
+        return ", ".join(words) or "looks the same"
 
     @property
     def _in_pixels(self) -> NDArray[np.float64]:
@@ -130,9 +161,9 @@ class Relation(NamedTuple):
     def _reframing(self) -> list[str]:
         words = []
         kept, filled = self.shares
-        if kept < WHOLE and "unframed" not in self.changes:
+        if kept < WHOLE and Change.UNFRAMED not in self.changes:
             words.append(f"cropped to {kept:.0%}")
-        if filled < WHOLE and "framed" not in self.changes:
+        if filled < WHOLE and Change.FRAMED not in self.changes:
             words.append(f"shows {1 / filled - 1:.0%} more")
         across, down = self._in_pixels.T
         if np.linalg.det(self._in_pixels) < 0:

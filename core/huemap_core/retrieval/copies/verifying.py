@@ -10,8 +10,8 @@ from huemap_core.retrieval.copies.geometry import Sample, find_warp
 from huemap_core.retrieval.copies.pixels import Overlay, have_other_strokes
 from huemap_core.retrieval.copies.relation import (
     LEVEL_DEGREES,
-    THE_SAME,
     WHOLE,
+    Change,
     Relation,
     Warp,
     outline_of,
@@ -24,9 +24,7 @@ LEAST_SHARE = 0.12  # a smaller part could be a logo
 LEAST_AGREEMENT = 0.935
 OVERLAP_AGREEMENT, SURE_AGREEMENT = 0.955, 0.995
 ZOOM, CLOSE_UP = 1.1, 0.4
-SLIGHTLY_CHANGED = "slightly changed"
-# Changes that leave print as it was. Any reframing would be named before them.
-KEEPING_STROKES = (THE_SAME, SLIGHTLY_CHANGED, "brighter", "darker", "contrast changed")
+RETONED = {Change.BRIGHTER, Change.DARKER, Change.CONTRAST}
 STAMP_STRIPS = 7
 UNCHANGED_SCORE = 0.97
 LEAST_FRAME_PIXELS, FRAME_SHADES, FRAME_EVENNESS = 40, 8, 0.85
@@ -37,11 +35,21 @@ def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | Non
     relations = []
     for candidate in candidates:
         relation = _relate(picture, candidate)
-        change = relation.words.split(", ")[0] if relation else None
-        strips = STAMP_STRIPS if change == "partly changed" else int(change in KEEPING_STROKES)
+        strips = _strips_to_compare(relation) if relation else 0
         is_other = strips and have_other_strokes(picture, candidate, strips)
         relations.append(None if is_other else relation)
     return relations
+
+
+def _strips_to_compare(relation: Relation) -> int:
+    """Print can be compared stroke by stroke only where nothing has moved or blurred it."""
+    if relation.is_reframed:
+        return 0
+    if not relation.changes:
+        return int(not relation.is_resized)
+    if relation.changes[0] == Change.PARTIAL:
+        return STAMP_STRIPS
+    return int(relation.changes[0] in {Change.SLIGHT, *RETONED})
 
 
 def _relate(first: Sample, second: Sample) -> Relation | None:
@@ -67,9 +75,9 @@ def _judged(inner: Sample, outer: Sample, warp: Warp, overlay: Overlay) -> Relat
         return None
     changes = overlay.changes
     if not (changes or overlay.is_rescaled or overlay.is_unchanged()):
-        changes = (SLIGHTLY_CHANGED,)
+        changes = (Change.SLIGHT,)
     if _is_framed(outer, warp):
-        changes = ("framed", *changes)
+        changes = (Change.FRAMED, *changes)
     relation = Relation.of(warp, (inner.size, outer.size), UNCHANGED_SCORE * agreement, *changes)
     return relation if agreement >= _needed_agreement(relation, inner) else None
 
@@ -78,16 +86,16 @@ def _needed_agreement(relation: Relation, inner: Sample) -> float:
     """A second shot from the same spot aligns well too, so framing typical of one needs more."""
     is_tilted = abs((relation.turn + 45) % 90 - 45) > LEVEL_DEGREES
     inside, filled = relation.shares
-    if inside < WHOLE and {"framed", "partly changed"} <= {*relation.changes}:
+    if inside < WHOLE and {Change.FRAMED, Change.PARTIAL} <= {*relation.changes}:
         return SURE_AGREEMENT  # so can two pages be excused, whose margins pass for a frame
-    if inside < WHOLE and "framed" not in relation.changes:
+    if inside < WHOLE and Change.FRAMED not in relation.changes:
         if _is_framed(inner, np.linalg.inv(relation.warp)):  # turned, with its corners left blank
             return LEAST_AGREEMENT
         return SURE_AGREEMENT if is_tilted else OVERLAP_AGREEMENT  # two crops are level
     # Cropping adds no pixels and keeps the exposure; zooming a lens does otherwise.
     is_zoomed = relation.scale < 1 / ZOOM and (is_tilted or filled < CLOSE_UP)
     is_zoomed |= is_tilted and relation.sizes[0] == relation.sizes[1]
-    is_retoned = set(relation.changes) & {"brighter", "darker", "contrast changed", "recoloured"}
+    is_retoned = set(relation.changes) & {*RETONED, Change.RECOLOURED}
     return SURE_AGREEMENT if is_zoomed and is_retoned else LEAST_AGREEMENT
 
 

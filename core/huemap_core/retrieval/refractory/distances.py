@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Bytes, Floats
 from huemap_core.features.regions.row import (
     BLOCKS,
     CELLS,
@@ -16,8 +17,6 @@ from huemap_core.features.regions.row import (
     SPECTRUM,
 )
 
-Bytes = NDArray[np.uint8]
-Floats = NDArray[np.float32]
 f32, i32 = np.float32, np.int32
 
 LAYOUT, SCENERY, OBJECTS = range(3)

@@ -8,15 +8,16 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
+from huemap_core.arrays import Floats
+
 Numbers = NDArray[np.int64]
-Floats = NDArray[np.float32]
 
 SIBLING = 0.5  # k_w: the φ of a keyword for which the other side has another of its group
 NOT_IN_USE = -1.0
 
 
-class Keywords(NamedTuple):
-    """The library's keywords beside a query's."""
+class QueryKeywords(NamedTuple):
+    """These are a query's keywords, beside those of the library."""
 
     sets: "KeywordSets"
     wanted: Numbers
@@ -38,7 +39,7 @@ class Keywords(NamedTuple):
 
 @dataclass(frozen=True)
 class KeywordSets:
-    """Every row's keywords. It can serve many queries, also once later rows have been added."""
+    """These are every row's keywords. They serve many queries, also once rows are added."""
 
     starts: Numbers
     """Row r has `members[starts[r]:starts[r + 1]]`. Rows past the end have none."""
@@ -67,12 +68,12 @@ class KeywordSets:
         starts = np.concatenate([[0], np.bincount(owners).cumsum()])
         return cls(starts, members, np.array(groups, np.int64), numbers, parents)
 
-    def asking(self, texts: Iterable[str]) -> Keywords:
+    def asking(self, texts: Iterable[str]) -> QueryKeywords:
         """For a query with these keywords, which the library need not know."""
         wanted = {text.casefold() for text in texts}
         numbers = [self.numbers[text] for text in wanted if text in self.numbers]
         groups = [self.group_numbers.get(_group_of(text), -1) for text in wanted]
-        return Keywords(self, np.array(numbers, np.int64), np.array(groups, np.int64))
+        return QueryKeywords(self, np.array(numbers, np.int64), np.array(groups, np.int64))
 
 
 def _group_of(keyword: str) -> str:

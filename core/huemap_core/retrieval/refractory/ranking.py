@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats
 from huemap_core.features import Vectors
 from huemap_core.features.regions.row import NAME, object_blocks
 from huemap_core.retrieval.candidates import Candidates, Ranking, best_of
 from huemap_core.retrieval.refractory.distances import LAYOUT, OBJECTS, SCENERY, scan_differences
 from huemap_core.retrieval.refractory.dynamics import NEVER, fire
-from huemap_core.retrieval.refractory.keywords import NOT_IN_USE, Keywords
-
-Floats = NDArray[np.float32]
+from huemap_core.retrieval.refractory.keywords import NOT_IN_USE, QueryKeywords
 
 
 class Thresholds(NamedTuple):
+    """These two thresholds decide which neurons fire."""
+
     state: float
     """θ1: a neuron fires only when its u is above this."""
     feature: float
@@ -44,7 +45,7 @@ def rank_refractory(
     request: str,
     like: Sequence[Vectors],
     unlike: Sequence[Vectors],
-    keywords: Keywords | None,
+    keywords: QueryKeywords | None,
     limit: int,
     strict: bool,
 ) -> Ranking:
@@ -52,8 +53,8 @@ def rank_refractory(
     drives, largest = neuron_drives(candidates, request, like, unlike, keywords)
     rows = np.flatnonzero(candidates.allowed)
     if strict:
-        rows = fired_rows(rows, drives, largest, candidates.ties, THRESHOLDS[request])
-    rows = best_of(rows, drives[rows], candidates.ties, limit)
+        rows = fired_rows(rows, drives, largest, candidates.hash_prefix, THRESHOLDS[request])
+    rows = best_of(rows, drives[rows], candidates.hash_prefix, limit)
     return Ranking(rows, drives[rows])
 
 
@@ -61,13 +62,13 @@ def fired_rows(
     rows: NDArray[np.int64],
     drives: Floats,
     largest: Floats,
-    ties: NDArray[np.uint64],
+    hash_prefix: NDArray[np.uint64],
     thresholds: Thresholds,
 ) -> NDArray[np.int64]:
     """Those of the rows that fire. A row's hash picks its module, so the best are spread out."""
     rows = rows[drives[rows] > thresholds.state]  # the others neither fire nor hold one back
-    rows = rows[np.argsort(ties[rows])]
-    modules = (ties[rows] % MODULES).astype(np.int64)
+    rows = rows[np.argsort(hash_prefix[rows])]
+    modules = (hash_prefix[rows] % MODULES).astype(np.int64)
     steps = fire(drives[rows], modules, largest[rows] < thresholds.feature, thresholds.state)
     return np.asarray(rows[steps != NEVER])
 
@@ -77,7 +78,7 @@ def neuron_drives(
     request: str,
     like: Sequence[Vectors],
     unlike: Sequence[Vectors],
-    keywords: Keywords | None,
+    keywords: QueryKeywords | None,
 ) -> tuple[Floats, Floats]:
     """(rows,) each neuron's u before any has fired, and (rows,) what θ2 is compared with.
 

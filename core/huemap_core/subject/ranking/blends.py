@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Floats, Mask
 from huemap_core.features import Columns, Vectors
 from huemap_core.features.fitted import fitted_table
 from huemap_core.retrieval.similar import RARITIES
-from huemap_core.subject.ranking.scans import TARGET_LENGTH, Floats, Mask, scan_products
+from huemap_core.subject.ranking.scans import TARGET_LENGTH, scan_products
 from huemap_core.subject.vectors import SUBJECT
 
 LOOK = "look"
@@ -19,7 +20,7 @@ IDENTICAL = np.float32(1 - 1e-5)  # greater likenesses differ by rounding alone
 
 @dataclass(frozen=True)
 class Blend:
-    """A way to be alike: a weighted mean of the cosines of features."""
+    """A blend measures likeness as a weighted mean of the cosines of features."""
 
     name: str
     weights: Mapping[str, float]

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from huemap_core.arrays import Floats, Mask, Rows
 from huemap_core.features import Columns, Vectors
-from huemap_core.retrieval import Candidates, Ranking, best_allowed, rank_similar
-from huemap_core.retrieval.candidates import Rows
-from huemap_core.retrieval.feedback import example_weights, relevance_by_neighbours
-from huemap_core.retrieval.similar import POOL, SAME_PICTURE
+from huemap_core.retrieval.candidates import Candidates, Ranking, best_allowed
+from huemap_core.retrieval.feedback import copies_first, example_weights, relevance_by_neighbours
+from huemap_core.retrieval.similar import POOL, rank_similar
 from huemap_core.subject.ranking.blends import BY_SUBJECT, LOOK, WITH_LOOK, Blend, unit
-from huemap_core.subject.ranking.scans import Floats, Mask
 from huemap_core.subject.vectors import SUBJECT
 
 
@@ -59,18 +58,17 @@ def _rank(
     rows = best_allowed(candidates, likenesses, max(limit, POOL))
     likenesses, pool = likenesses[rows], rows[:POOL]
 
-    # Copies of a liked example lead, and copies of a counter-example trail.
     columns = {name: candidates.columns[name][pool] for name in blend.weights}
     masks = candidates.allowed[pool], known[pool]
     to_examples = np.array([blend.likenesses(columns, *masks, each) for each in examples])
-    to_nearest = to_examples.max(0)
-    is_copy = blend.scores(to_nearest) >= SAME_PICTURE
-    leads = is_copy & (to_examples.argmax(0) < len(liked))
-    head = np.where(leads, np.maximum(to_nearest, likenesses[:POOL]), likenesses[:POOL])
+    # A negated likeness serves as a distance.
+    leads, trails, head = copies_first(
+        -likenesses[:POOL], -to_examples.T, len(liked), lambda negated: blend.scores(-negated)
+    )
     places = _places_by_neighbours(blend, columns, known[pool], stacked, len(liked))
-    keys = candidates.ties[pool], np.where(leads, -head, places), is_copy & ~leads, ~leads
+    keys = candidates.hash_prefix[pool], np.where(leads, head, places), trails, ~leads
     rows[:POOL] = pool[np.lexsort(keys)]
-    likenesses[:POOL] = np.sort(head)[::-1]
+    likenesses[:POOL] = -np.sort(head)
     return Ranking(rows[:limit], blend.scores(likenesses[:limit]))
 
 

@@ -4,8 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+from huemap_core.arrays import Floats, Mask
 
 TARGET_LENGTH = 2**14  # fits 16 bits, and its product with any row fits 32
 

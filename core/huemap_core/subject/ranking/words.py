@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from huemap_core.arrays import Floats
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval import Candidates, ColourQuery, Ranking, best_allowed, rank_colours
-from huemap_core.subject.ranking.scans import TARGET_LENGTH, Floats, scan_products
+from huemap_core.retrieval.candidates import Candidates, Ranking, best_allowed
+from huemap_core.retrieval.colour_search import rank_colours
+from huemap_core.retrieval.colour_text import ColourQuery
+from huemap_core.subject.ranking.scans import TARGET_LENGTH, scan_products
 from huemap_core.subject.vectors import SCALE, SUBJECT
 
 CONFIDENT = 0.5
@@ -40,6 +43,8 @@ def _colour_scores(candidates: Candidates, cosines: Floats, colours: ColourQuery
     """(rows,) in 0..1 for the pictures that the words fit best, and 0 for the rest."""
     in_pool, scores = np.zeros_like(candidates.allowed), np.zeros_like(cosines)
     in_pool[best_allowed(candidates, cosines, COLOUR_POOL)] = True
-    by_colour = rank_colours(replace(candidates, allowed=in_pool, sieve=None), colours, COLOUR_POOL)
+    by_colour = rank_colours(
+        replace(candidates, allowed=in_pool, prefilter=None), colours, COLOUR_POOL
+    )
     scores[by_colour.rows] = by_colour.scores
     return scores

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from huemap_core.features import Columns
 from huemap_core.features.keypoints.words import STORED, WORD_BITS
-from huemap_core.retrieval.copies.lookup import gists, kernels
+from huemap_core.retrieval.copies.lookup import dct_signatures, kernels
 from huemap_core.retrieval.copies.lookup.kernels import TAIL_BITS, Codes
 
 CHUNK_ROWS = 8192
 
 
 class InvertedFile(NamedTuple):
-    """Plain arrays, never changed, so they may be saved and memory-mapped."""
+    """This lists the rows of each visual word, in arrays that can be saved and mapped."""
 
     starts: Codes
     """(words + 1,): where each word's list begins in `postings`."""
@@ -56,8 +56,11 @@ def _spare_bits(rows: int) -> int:
 
 
 def _chunks(columns: Columns, rows: NDArray[np.bool_]) -> Iterator[tuple[int, Codes]]:
-    """A first row, and the codes from there on: a row's keypoints' and its gist's."""
+    """A first row, and the codes from there on: a row's keypoints' and its DCT signature's."""
     for first in range(0, len(rows), CHUNK_ROWS):
         part = slice(first, min(first + CHUNK_ROWS, len(rows)))
-        codes = [columns["keypoints"][part, :STORED], gists.codes_of(columns["gist"][part])]
+        codes = [
+            columns["keypoints"][part, :STORED],
+            dct_signatures.codes_of(columns["dct_signature"][part]),
+        ]
         yield first, np.column_stack(codes) * rows[part, None]

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Rows
 from huemap_core.features.keypoints.words import SIZE_STEPS, STORED, WORD_BITS
-from huemap_core.retrieval.candidates import Rows
 from huemap_core.retrieval.instructions import count_ones
 
 Codes = NDArray[np.uint32]

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from huemap_core.retrieval.candidates import Candidates, Rows, best_of
-from huemap_core.retrieval.copies.lookup import gists, kernels
+from huemap_core.arrays import Rows
+from huemap_core.retrieval.candidates import Candidates, best_of
+from huemap_core.retrieval.copies.lookup import dct_signatures, kernels
 from huemap_core.retrieval.copies.lookup.inverted import InvertedFile
 from huemap_core.retrieval.copies.lookup.kernels import Codes
 from huemap_core.retrieval.copies.probe import Probe
@@ -27,15 +28,17 @@ def pick_candidates(
     shared = kernels.count_shared_words(stored, uncovered, probe.codes.ravel())
     twins = _alike_in_gist(probe, inverted, library, uncovered)
     shortlists = [
-        best_of(*_votes(probe.codes.ravel(), inverted, library, limit), library.ties, length),
-        best_of(uncovered[shared > 0], shared[shared > 0], library.ties, length),
-        twins := best_of(twins, np.zeros(len(twins)), library.ties, length),
+        best_of(
+            *_votes(probe.codes.ravel(), inverted, library, limit), library.hash_prefix, length
+        ),
+        best_of(uncovered[shared > 0], shared[shared > 0], library.hash_prefix, length),
+        twins := best_of(twins, np.zeros(len(twins)), library.hash_prefix, length),
     ]
     rows = np.unique(np.concatenate(shortlists))
     support = kernels.count_support(stored, rows, probe.codes[:, 0].copy(), probe.poses)
     support += LEAST_SUPPORT * np.isin(rows, twins)
     enough = support >= LEAST_SUPPORT
-    return best_of(rows[enough], support[enough], library.ties, limit)
+    return best_of(rows[enough], support[enough], library.hash_prefix, limit)
 
 
 def _holders(
@@ -57,8 +60,12 @@ def _votes(
 def _alike_in_gist(
     probe: Probe, inverted: InvertedFile, library: Candidates, uncovered: Rows
 ) -> Rows:
-    if not probe.gist.any():
+    if not probe.dct_signature.any():
         return uncovered[:0]
-    filed, _ = _holders(gists.codes_near(probe.gist), inverted, library, 4 * ROWS_A_CODE)
+    filed, _ = _holders(
+        dct_signatures.codes_near(probe.dct_signature), inverted, library, 4 * ROWS_A_CODE
+    )
     rows = np.concatenate([filed, uncovered])
-    return rows[gists.are_near(library.columns["gist"][rows], probe.gist)]
+    return rows[
+        dct_signatures.are_near(library.columns["dct_signature"][rows], probe.dct_signature)
+    ]

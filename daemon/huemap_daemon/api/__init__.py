@@ -1,0 +1,1 @@
+"""The ZeroMQ server, and one thin function a request. `app.wiring` gives each its parts."""

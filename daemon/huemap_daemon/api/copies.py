@@ -1,0 +1,75 @@
+"""Requests about copies."""
+
+import os
+
+from msgspec.structs import replace
+
+from huemap_core.retrieval.copies import Relation
+from huemap_daemon.copies.candidates import CopyCandidates
+from huemap_daemon.copies.extras import Cursor
+from huemap_daemon.copies.groups import Member
+from huemap_daemon.query.copies import find_copies
+from huemap_daemon.query.duplicates import DuplicateSearch
+from huemap_daemon.query.examples import ExampleReader
+from huemap_daemon.query.results import match_of
+from huemap_daemon.query.view import ViewFactory
+from huemap_daemon.storage.record_schema import COPIES, KEYPOINTS
+from huemap_daemon.storage.userdata.binding import Binder
+from huemap_protocol import Match, Matches, limits, path_of, replies, requests, uri_of
+
+
+def copies(
+    views: ViewFactory,
+    examples: ExampleReader,
+    candidates: CopyCandidates,
+    binder: Binder,
+    request: requests.Copies,
+) -> Matches:
+    limits.check_page(request.limit)
+    example = examples.resolve(request.photo)
+    view = views.open(request.scope).without([example])
+    found = find_copies(view, example, candidates, binder, request.limit, request.every_file)
+    matches = [
+        _as_copy(match_of(view.library, copy.photo, companions), copy) for copy, companions in found
+    ]
+    return Matches(matches[: request.limit], view.complete(KEYPOINTS), view.notice, len(matches))
+
+
+def duplicates(search: DuplicateSearch, request: requests.Duplicates) -> replies.Groups:
+    view, groups = search.groups(request.scope)
+    page = [
+        replies.Group([_as_copy(match_of(view.library, m.photo), m) for m in members], reason)
+        for members, reason in groups[request.offset :][: request.limit]
+    ]
+    return replies.Groups(page, len(groups), view.complete(COPIES))
+
+
+def extras(search: DuplicateSearch, request: requests.Extras) -> replies.Extras:
+    start = request.resume and Cursor(os.fsencode(path_of(request.resume[0])), request.resume[1])
+    view, sets, end = search.extras(request.scope, request.keep_in, start)
+    same = Relation.of_equals((1, 1))
+    matches = [
+        replace(
+            _as_copy(match_of(view.library, extra.photo), Member(extra.photo, "identical", same)),
+            uri=uri_of(extra.path),
+            size=extra.size,
+            keeper_uri=uri_of(extra.keeper),
+            companion_uris=[uri_of(other.path) for other in files if other is not extra],
+        )
+        for files in sets
+        for extra in files
+    ]
+    return replies.Extras(matches, view.complete(), end and (uri_of(end.cluster), end.judged))
+
+
+def _as_copy(match: Match, copy: Member) -> Match:
+    theirs, own = copy.relation.outlines
+    return replace(
+        match,
+        score=copy.relation.score,
+        size=copy.photo.size,
+        kind=copy.kind,
+        differences="identical" if copy.kind == "identical" else copy.relation.words,
+        outline=own,
+        original_outline=theirs,
+    )

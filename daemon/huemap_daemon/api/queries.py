@@ -1,0 +1,24 @@
+"""Requests for ranked lists: by example, and by text."""
+
+from huemap_daemon.query.rankers import RANKERS
+from huemap_daemon.query.results import page_of
+from huemap_daemon.query.similar import SimilarSearch
+from huemap_daemon.query.text_search import TextSearch
+from huemap_protocol import Matches, replies, requests
+
+
+def similar(search: SimilarSearch, request: requests.Similar) -> Matches:
+    return page_of(search.rank(request), request)
+
+
+def search(search: TextSearch, request: requests.Search) -> Matches:
+    return page_of(search.rank(request), request)
+
+
+def rankers(search: SimilarSearch, _: requests.Rankers) -> replies.Rankers:
+    return replies.Rankers(
+        [
+            replies.Ranker(name, r.description, r.can_be_strict, search.unavailable_reason(r))
+            for name, r in RANKERS.items()
+        ]
+    )

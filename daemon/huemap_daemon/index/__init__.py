@@ -1,9 +1,0 @@
-"""The features of all pictures as memory-mapped arrays, derived from the catalog.
-
-One writer keeps the `Index` in step; queries read a published `Snapshot`.
-"""
-
-from huemap_daemon.index.index import Index
-from huemap_daemon.index.snapshot import Snapshot, Table
-
-__all__ = ["Index", "Snapshot", "Table"]

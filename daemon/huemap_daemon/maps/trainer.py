@@ -1,0 +1,79 @@
+"""Adapt the maps in the background as the library changes."""
+
+import logging
+import threading
+import time
+from pathlib import Path
+
+from huemap_core.som import MAPS
+from huemap_daemon.maps.store import MapStore
+from huemap_daemon.storage.catalog import counts
+from huemap_daemon.storage.index import Snapshot
+from huemap_daemon.storage.library import Library
+from huemap_protocol import HuemapError
+
+PAUSE_WHILE_INDEXING_SECONDS = 2.0
+
+log = logging.getLogger(__name__)
+
+
+def _state_of(snapshot: Snapshot) -> object:
+    """Changes with the pictures that the maps show, but not with the work of later stages."""
+    checksum = snapshot.cached(
+        "checksum", lambda: int(snapshot.hash_prefix.sum(where=snapshot.live))
+    )
+    return checksum, snapshot.reading, snapshot.serving().versions
+
+
+class MapTrainer:
+    """The trainer adapts every map in a thread of its own, whenever the pictures change."""
+
+    def __init__(self, library: Library, folder: Path) -> None:
+        self._library = library
+        self._stores = {by: MapStore(by, library, folder) for by in MAPS}
+        self._changed = threading.Event()
+        self._hurried = threading.Event()
+        self._adapted_to: object = None
+        self._in_demand = False
+        library.on_change(self._note_change)
+        self._note_change()
+        threading.Thread(target=self._keep_adapting, name="maps", daemon=True).start()
+
+    @property
+    def up_to_date(self) -> bool:
+        return self._adapted_to == _state_of(self._library.snapshot)
+
+    def store(self, by: str) -> MapStore:
+        if by not in self._stores:
+            raise HuemapError(
+                "bad-request", f"there is no map by {by!r}, only by {' or '.join(MAPS)}"
+            )
+        self._in_demand = True
+        return self._stores[by]
+
+    def _note_change(self) -> None:
+        self._changed.set()
+        if not self._library.snapshot.reading:
+            self._hurried.set()
+
+    def _keep_adapting(self) -> None:
+        while self._changed.wait():
+            self._hurried.wait(PAUSE_WHILE_INDEXING_SECONDS)
+            self._hurried.clear()
+            self._changed.clear()
+            snapshot = self._library.snapshot
+            try:
+                if not self.up_to_date and not self._should_yield():
+                    for store in self._stores.values():
+                        store.adapt()
+                    self._adapted_to = _state_of(snapshot)
+            except Exception:
+                log.exception("adapting the maps failed")
+                self._adapted_to = _state_of(snapshot)
+                time.sleep(PAUSE_WHILE_INDEXING_SECONDS)
+
+    def _should_yield(self) -> bool:
+        """Making photos searchable comes first, unless someone is looking at a map."""
+        in_demand, self._in_demand = self._in_demand, False
+        with self._library.read() as db:
+            return not in_demand and counts.work_left(db, []).unsearchable > 0

@@ -1,0 +1,108 @@
+"""The library as one query sees it: a snapshot of the index, and what the filters leave of it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+from huemap_core.arrays import Mask
+from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.masks import pictures_of_photos
+from huemap_daemon.query.examples import Example
+from huemap_daemon.query.filters import admitted_photos
+from huemap_daemon.query.prefilter import PrefilterStore
+from huemap_daemon.scanning.roots import Roots
+from huemap_daemon.storage.catalog import photos
+from huemap_daemon.storage.catalog.photos import Photo
+from huemap_daemon.storage.index import Snapshot, Table
+from huemap_daemon.storage.library import Library
+from huemap_daemon.storage.record_schema import FIRST_STAGE
+from huemap_protocol import Scope
+
+
+@dataclass(frozen=True)
+class LibraryView:
+    """A view holds the photos and pictures that a query may choose from. It never changes."""
+
+    library: Library
+    snapshot: Snapshot
+    prefilter: PrefilterStore
+    # One entry a photo: those that pass the filters. It is None if there is no filter.
+    admitted: Mask | None
+    # One entry a picture: those that have a photo to show.
+    allowed: Mask
+    was_scanning: bool
+    # This is something that the user should know, such as why nothing could be found.
+    notice: str | None
+    # The photos with these ids are never shown, not even as companions.
+    hidden: frozenset[int] = frozenset()
+
+    def complete(self, stage: str = FIRST_STAGE) -> bool:
+        """Return whether indexing can no longer change an answer that rests on this stage."""
+        return not self.was_scanning and stage not in self.snapshot.unfinished
+
+    def admits(self, photo: Photo) -> bool:
+        if self.admitted is None:
+            return True
+        row = self.snapshot.row_of_photo(photo.id)
+        return row is not None and bool(self.admitted[row])
+
+    def without(self, like: Sequence[Example], unlike: Sequence[Example] = ()) -> Self:
+        """An example is never its own match, but a copy of it is; a counter-example's is not."""
+        selves = [photo for example in (*like, *unlike) for photo in example.selves]
+        hidden, pictures = self.hidden | {p.id for p in selves}, {p.picture for p in selves}
+        with self.library.read() as db:
+            twins = [
+                p for p in photos.showing(db, pictures) if hidden.isdisjoint((p.id, p.partner))
+            ]
+        staying = {photo.picture for photo in twins if self.admits(photo)}
+        staying -= {example.photo.picture for example in unlike if example.photo}
+        allowed = self.allowed.copy()
+        allowed[self.snapshot.rows_of(sorted(pictures - staying))] = False
+        return replace(self, allowed=allowed, hidden=hidden)
+
+    def hiding(self, photo_ids: Iterable[int]) -> Self:
+        return replace(self, hidden=self.hidden.union(photo_ids))
+
+    def candidates(self, table: Table, *more: Table, among: Mask | None = None) -> Candidates:
+        """Return the allowed rows that the first table covers, with the columns of all."""
+        allowed = self.allowed if among is None else self.allowed & among
+        if not self.snapshot.covers(table):
+            allowed = allowed & table.present
+        columns = {name: column for each in (table, *more) for name, column in each.columns.items()}
+        prefilter = self.prefilter.for_query(self.snapshot, table, allowed)
+        return Candidates(columns, allowed, self.snapshot.hash_prefix, prefilter)
+
+
+@dataclass(frozen=True)
+class ViewFactory:
+    """A view factory applies a request's filters to the library as it is now."""
+
+    library: Library
+    roots: Roots
+    prefilter: PrefilterStore
+    # It names a fault that does not stop queries, such as a broken config.
+    problem: Callable[[], str | None]
+
+    def open(self, scope: Scope, snapshot: Snapshot | None = None) -> LibraryView:
+        """A query that brings its own snapshot may also look at a library with no roots."""
+        if snapshot is None:
+            self.roots.require_any()
+        # Ask before the snapshot is taken: a scan that ends in between has published its changes.
+        scanning = self.roots.scanning
+        snapshot = snapshot or self.library.snapshot
+        admitted, allowed = None, snapshot.live
+        if scope != Scope():
+            admitted, allowed = snapshot.cached(scope, partial(self._filter, scope, snapshot))
+        notice = self.problem()
+        if not scanning and not snapshot.reading and not snapshot.live.any():
+            notice = "the library is empty: its folders hold no pictures that can be read"
+        return LibraryView(
+            self.library, snapshot, self.prefilter, admitted, allowed, scanning, notice
+        )
+
+    def _filter(self, scope: Scope, snapshot: Snapshot) -> tuple[Mask, Mask]:
+        with self.library.read() as db:
+            admitted = admitted_photos(scope, snapshot.photos, db)
+        links = snapshot.photos["picture_row"], snapshot.photos["partner_row"]
+        return admitted, pictures_of_photos(admitted, *links, len(snapshot.ids))

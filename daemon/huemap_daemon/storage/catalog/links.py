@@ -1,0 +1,81 @@
+"""Pairs of pictures of which one is a verified copy of the other."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from huemap_core.retrieval.copies import EncodingInfo, Relation
+from huemap_daemon.storage.database import LISTED, Database, listed
+from huemap_daemon.storage.record_schema import COPIES
+
+# This is an encoded preview, with the full picture's width and height.
+SizedPreview = tuple[bytes, tuple[int, int]]
+
+
+class UnlinkedPicture(NamedTuple):
+    """This picture's copies have not been looked for yet."""
+
+    id: int
+
+
+class FileQualities(NamedTuple):
+    """These qualities set one file of a picture above another."""
+
+    encoding: EncodingInfo
+    has_date: bool
+    has_keywords: bool
+
+
+def due(db: Database, limit: int, busy: Collection[int]) -> list[UnlinkedPicture]:
+    query = f"SELECT picture FROM backlog WHERE stage = ? AND picture NOT IN {LISTED} LIMIT ?"
+    return list(map(UnlinkedPicture._make, db.execute(query, [COPIES, listed(busy), limit])))
+
+
+def samples(db: Database, pictures: Iterable[int]) -> dict[int, SizedPreview]:
+    rows = db.execute(
+        f"""SELECT previews.picture, data, width, height FROM previews JOIN photos
+        ON photos.id = (SELECT min(id) FROM photos WHERE picture = previews.picture)
+        WHERE previews.picture IN {LISTED}""",
+        [listed(pictures)],
+    )
+    return {picture: (data, (width, height)) for picture, data, width, height in rows}
+
+
+def linked_to(db: Database, picture: int) -> set[int]:
+    query = (
+        "SELECT second FROM links WHERE first = ?1 UNION SELECT first FROM links WHERE second = ?1"
+    )
+    return {other for (other,) in db.execute(query, [picture])}
+
+
+def record(db: Database, picture: int, copies: Mapping[int, Relation]) -> None:
+    db.execute("DELETE FROM backlog WHERE stage = ? AND picture = ?", [COPIES, picture])
+    db.executemany(
+        """INSERT OR IGNORE INTO links SELECT ?1, ?2, ?3
+        WHERE (SELECT count(*) FROM pictures WHERE id IN (?1, ?2)) = 2""",
+        [(picture, copy, msgspec.json.encode(relation)) for copy, relation in copies.items()],
+    )
+
+
+def everything(db: Database) -> dict[tuple[bytes, bytes], Relation]:
+    """By the two pictures' hashes; a relation is the second as a copy of the first."""
+    rows = db.execute(
+        """SELECT one.hash, other.hash, relation FROM links
+        JOIN pictures AS one ON one.id = first JOIN pictures AS other ON other.id = second"""
+    )
+    decoder = msgspec.json.Decoder(Relation)
+    return {(first, second): decoder.decode(relation) for first, second, relation in rows}
+
+
+def qualities(db: Database, photos: Iterable[int]) -> dict[int, FileQualities]:
+    rows = db.execute(
+        f"""SELECT id, format, quality, from_camera, taken NOT NULL,
+            EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id)
+        FROM photos WHERE id IN {LISTED} AND format NOT NULL""",
+        [listed(photos)],
+    )
+    return {
+        photo: FileQualities(EncodingInfo(kind, quality, bool(camera)), dated, tagged)
+        for photo, kind, quality, camera, dated, tagged in rows
+    }

@@ -1,0 +1,1 @@
+"""Edits of the user's own data: keywords, and marks that say "not a copy"."""
