@@ -5,7 +5,7 @@
 FOLDER/100000/photos gets a real tree of small JPEGs, and FOLDER/100000/home is a HUEMAP_HOME whose
 catalog already holds them. Each file is its own preview, and its features are computed from its
 pixels. Those of the later stages are computed for the first 50,000 and repeated for the rest, and
-no copies are linked.
+no copies are linked. Names and metadata are from `photo_names.py`, and only in the catalog.
 """
 
 import argparse
@@ -22,6 +22,7 @@ import psutil
 from numpy.typing import NDArray
 
 from huemap_core.imaging import DecodedPhoto, open_preview, read_pixels
+from huemap_core.imaging.metadata import MergedMetadata
 from huemap_core.retrieval.copies import EncodingInfo
 from huemap_daemon.app.config import ConfigFile
 from huemap_daemon.app.housekeeping import GRACE_SECONDS
@@ -29,20 +30,21 @@ from huemap_daemon.app.wiring import UPKEEP_SECONDS
 from huemap_daemon.indexing.features import BUILT_IN
 from huemap_daemon.indexing.workers.tasks import with_records
 from huemap_daemon.scanning.mounts import MountTable, mount_of
-from huemap_daemon.storage.catalog import files, folders, pictures, work
+from huemap_daemon.storage.catalog import files, folders, metadata, pictures, work
+from huemap_daemon.storage.catalog.metadata import MetadataResult, MetadataTask
 from huemap_daemon.storage.catalog.work import DecodeResult, PhotoTask
+from huemap_daemon.storage.database import Database
 from huemap_daemon.storage.fingerprint import fingerprint_at, stat_of
 from huemap_daemon.storage.library import Library
 from huemap_daemon.storage.paths import as_folder
 from huemap_daemon.storage.record_schema import FIRST_STAGE
 from huemap_protocol import Client, Places, make_private
+from photo_names import folder_name, photos_in
 
 SETS = ("wang", "holidays", "scenes", "corel", "msrc/photos", "ebay")
 PHOTOS_A_FOLDER = 200
 COMPUTED = 50_000
 SIZES = ((256, 192), (256, 171), (256, 171), (192, 256), (256, 144))
-WORDS = ("beach", "family", "car", "garden", "mountain", "city", "dog", "party")
-YEARS = range(2005, 2025)
 
 Pixels = NDArray[np.uint8]
 
@@ -75,26 +77,30 @@ def variant(photos: list[Pixels], random: np.random.Generator) -> Pixels:
     return np.asarray(cv2.transform(picture, recolouring), np.uint8)
 
 
-def fill_folder(data: Path, root: Path, number: int) -> list[tuple[Path, DecodeResult]]:
+def fill_folder(
+    data: Path, root: Path, number: int
+) -> list[tuple[Path, DecodeResult, MergedMetadata]]:
     random = np.random.default_rng(number)
-    year = YEARS[number % len(YEARS)]
-    folder = root / str(year) / f"album {number}"
+    folder = root / folder_name(number)
     folder.mkdir(parents=True)
-    made = {}
-    for shot in range(PHOTOS_A_FOLDER):
+    described = {folder / name: merged for name, merged in photos_in(number, PHOTOS_A_FOLDER)}
+    results = []
+    for path in described:
         picture = variant(sources(data), random)
         jpeg = cv2.imencode(".jpg", picture[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
-        path = folder / f"IMG_{shot:04}.jpg"
         path.write_bytes(jpeg)
-        words = ((WORDS[random.integers(len(WORDS))],),) if random.random() < 0.3 else ()
-        taken = f"{year}-{1 + shot % 12:02}-{1 + shot % 28:02}T12:00:00"
-        reading = DecodedPhoto(jpeg, picture.shape[1], picture.shape[0], taken, words)
-        made[path] = DecodeResult(
-            reading, fingerprint_at(os.fsencode(path)) or b"", EncodingInfo("jpeg", 75, False)
-        )
-    results = list(made.values())
+        decoded = DecodedPhoto(jpeg, picture.shape[1], picture.shape[0], None)
+        fingerprint = fingerprint_at(os.fsencode(path)) or b""
+        results.append(DecodeResult(decoded, fingerprint, "jpeg", EncodingInfo("jpeg", 75, False)))
     batches = (with_records(results[start : start + 25]) for start in range(0, len(results), 25))
-    return list(zip(made, (decoded for batch in batches for decoded in batch), strict=True))
+    with_features = (decoded for batch in batches for decoded in batch)
+    return list(zip(described, with_features, described.values(), strict=True))
+
+
+def record(db: Database, task: MetadataTask, decoded: DecodeResult, merged: MergedMetadata) -> None:
+    """Store a photo that has just arrived as the indexer would have."""
+    work.record_decoded(db, PhotoTask(task.id, task.folder + task.name, task.stat), decoded)
+    metadata.record(db, task, MetadataResult(merged, merged.keywords))
 
 
 def library_in(home: Path) -> Library:
@@ -136,12 +142,12 @@ def build(data: Path, target: Path, photos: int) -> Path:
         numbers = range(photos // PHOTOS_A_FOLDER)
         for made in pool.imap(functools.partial(fill_folder, data, root), numbers):
             with library.edit() as db:
-                folder = folders.ensure(db, as_folder(os.fsencode(made[0][0].parent)), mount.volume)
-                for path, decoded in made:
-                    stat = stat_of(path.stat())
-                    file_id = mount.file_id_at(os.fsencode(path))
-                    photo = files.arrive(db, folder, os.fsencode(path.name), stat, file_id)
-                    work.record_decoded(db, PhotoTask(photo, os.fsencode(path), stat), decoded)
+                parent = as_folder(os.fsencode(made[0][0].parent))
+                folder = folders.ensure(db, parent, mount.volume)
+                for path, decoded, merged in made:
+                    name, stat = os.fsencode(path.name), stat_of(path.stat())
+                    photo = files.arrive(db, folder, name, stat, mount.file_id_at(parent + name))
+                    record(db, MetadataTask(photo, parent, name, stat, b""), decoded, merged)
     fill_later_stages(library)
     ConfigFile(places.config_file).change_roots(add=[top], drop=lambda _: False)
     return home

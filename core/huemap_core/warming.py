@@ -15,7 +15,7 @@ from huemap_core.retrieval.colour_search import ColourSearch, palette_of
 from huemap_core.retrieval.colour_text import parse_colours
 from huemap_core.retrieval.copies import Probe
 from huemap_core.retrieval.copies.lookup import build_inverted_file, pick_candidates
-from huemap_core.retrieval.masks import pictures_of_photos
+from huemap_core.retrieval.masks import pictures_of_photos, shown_photos
 from huemap_core.retrieval.prefilter.arrays import Prefilter
 from huemap_core.retrieval.refractory import KeywordSets, dynamics, rank_refractory
 from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
@@ -31,6 +31,7 @@ def warm_searches(*, prefiltered: bool = False) -> None:
     colours.best(colours.count(1) + 1)
     rows = np.zeros(1, np.int32)
     pictures_of_photos(library.allowed, rows, rows, 1)
+    shown_photos(library.allowed, rows)
     palette_of(example)
 
 

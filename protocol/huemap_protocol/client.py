@@ -120,7 +120,7 @@ class Client:
 
     def search(
         self,
-        text: str,
+        text: str = "",
         *,
         limit: int = DEFAULT_LIMIT,
         min_score: float = 0.0,
@@ -182,9 +182,14 @@ class Client:
 
 
 def scope_of(within: AnyPath | None = None, *in_order: Any, **by_name: Any) -> Scope:
-    """Make a scope from a folder's path and the other filters' values. A DATE may be a `date`."""
+    """Make a scope from a folder's path and the other filters' values. A DATE may be a `date`.
+
+    A LIST may be a list of words, or one text with commas between them.
+    """
 
     def plain(value: Any) -> Any:
+        if isinstance(value, list | tuple | set):
+            return ",".join(value)
         return value.isoformat() if isinstance(value, date) else value
 
     folder = None if within is None else uri_of(within)

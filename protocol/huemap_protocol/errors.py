@@ -1,5 +1,6 @@
 """The one error that clients see."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 ErrorCode = Literal[
@@ -22,8 +23,16 @@ ErrorCode = Literal[
 class HuemapError(Exception):
     """This is any failure. `str(error)` is one line for the user, and `code` is for programs."""
 
-    def __init__(self, code: ErrorCode, message: str) -> None:
+    def __init__(
+        self,
+        code: ErrorCode,
+        message: str,
+        unknown: Sequence[str] = (),
+        suggestions: Sequence[str] = (),
+    ) -> None:
+        """A search that finds nothing names the `unknown` words, and the texts to try instead."""
         super().__init__(code, message)
+        self.unknown, self.suggestions = list(unknown), list(suggestions)
         self.code = code
         self.message = message
 

@@ -1,11 +1,14 @@
 """What the daemon answers."""
 
 from collections.abc import Iterator, Sequence
-from typing import overload
+from typing import Literal, overload
 
 from msgspec import Struct
 
 from huemap_protocol.uris import path_of
+
+# "disk" is the time at which the file last changed.
+DateSource = Literal["sidecar", "metadata", "name", "disk"]
 
 
 class Done(Struct):
@@ -74,6 +77,8 @@ class Matches(Struct):
     notice: str | None = None
     # How many matches there are in all, counted up to `limits.RESULTS`.
     total: int = 0
+    # These texts find what the notice speaks of.
+    suggestions: list[str] = []
 
     def __len__(self) -> int:
         return len(self.matches)
@@ -177,7 +182,7 @@ class Details(Struct):
     palette: list[Swatch]
     uri: str | None = None
     size: int | None = None
-    # When it was taken, else when the file last changed: local time, in ISO 8601.
+    # Local time, in ISO 8601.
     date: str | None = None
     provisional: bool = False
     offline: bool = False
@@ -185,6 +190,25 @@ class Details(Struct):
     companion_uris: list[str] = []
     # If asked for: a grid over the picture, true where a block is taken for a man-made object.
     objects: list[list[bool]] | None = None
+    date_source: DateSource | None = None
+    # A file can hold several titles and captions, as in other languages. Each has a line.
+    title: str = ""
+    caption: str = ""
+    people: list[str] = []
+    # In stars, and −1 for "rejected".
+    rating: int = 0
+    camera: str = ""
+
+
+class Facets(Struct):
+    """These say what there is to filter by, each with its number of photos."""
+
+    years: dict[int, int]
+    cameras: dict[str, int]
+    types: dict[str, int]
+    rated: int
+    # A few of the library's own words, to show what a search can be.
+    examples: list[str]
 
 
 class Root(Located):

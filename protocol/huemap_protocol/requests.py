@@ -13,6 +13,8 @@ Reply = TypeVar("Reply", bound=Struct)
 
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 Positive = Annotated[int, Meta(ge=1, le=2**31)]
+Stars = Annotated[int, Meta(ge=0, le=5)]
+Shape = Literal["landscape", "portrait", "square", "panorama"]
 Some = Annotated[list[str], Meta(min_length=1)]
 
 DEFAULT_LIMIT = 20
@@ -48,6 +50,19 @@ class Scope(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         str | None, _filter("Only from DATE on: 2024, 2024-06 or 2024-06-30.", "DATE")
     ] = None
     before: Annotated[str | None, _filter("Only before DATE.", "DATE")] = None
+    shape: Annotated[
+        Shape | None, _filter("Only landscape, portrait, square or panorama.", "SHAPE")
+    ] = None
+    min_size: Annotated[
+        Count | None, _filter("Only with a long side of at least PX pixels.", "PX")
+    ] = None
+    type: Annotated[
+        str | None, _filter("Only photo, raw, video, vector, or formats such as jpeg,png.", "LIST")
+    ] = None
+    rating: Annotated[Stars | None, _filter("Only with at least N stars.", "N")] = None
+    camera: Annotated[
+        str | None, _filter("Only from a camera whose make or model contains TEXT.", "TEXT")
+    ] = None
 
 
 class Ping(Request[replies.Done]):
@@ -114,9 +129,9 @@ class Rankers(Request[replies.Rankers]):
 
 
 class Search(Request[replies.Matches]):
-    """List the photos that a text describes."""
+    """List the photos that a text describes; with no text, all that the scope admits."""
 
-    text: str
+    text: str = ""
     limit: Positive = DEFAULT_LIMIT
     offset: Count = 0
     min_score: float = 0.0
@@ -124,6 +139,14 @@ class Search(Request[replies.Matches]):
     varied: bool = False
     # Which of the subject model's matches to give.
     guesses: Literal["all", "sure", "none"] = "all"
+    # If false, words find only keywords and people, and no names, titles or captions.
+    names: bool = True
+
+
+class Facets(Request[replies.Facets]):
+    """Count the photos of each year that the scope admits, and the library's cameras and types."""
+
+    scope: Scope = field(default_factory=Scope)
 
 
 class Copies(Request[replies.Matches]):

@@ -24,9 +24,11 @@ class _Versioned(Struct):
     version: int
 
 
-class _Failure(Struct):
+class _Failure(Struct, omit_defaults=True):
     code: ErrorCode
     message: str
+    unknown: list[str] = []
+    suggestions: list[str] = []
 
 
 class _Answer(_Versioned):
@@ -61,7 +63,8 @@ def encode_reply(reply: Struct) -> list[bytes]:
 
 def encode_error(error: HuemapError) -> list[bytes]:
     message = error.message.encode(errors="backslashreplace").decode()
-    return [msgspec.json.encode({"version": VERSION, "error": _Failure(error.code, message)})]
+    failure = _Failure(error.code, message, error.unknown, error.suggestions)
+    return [msgspec.json.encode({"version": VERSION, "error": failure})]
 
 
 def decode_reply(frames: list[bytes], reply_type: type[Reply]) -> Reply:
@@ -70,7 +73,7 @@ def decode_reply(frames: list[bytes], reply_type: type[Reply]) -> Reply:
     if answer.version < VERSION:
         raise NewerClientError("version", "the running daemon is from an older Huemap")
     if answer.error:
-        raise HuemapError(answer.error.code, answer.error.message)
+        raise HuemapError(*msgspec.structs.astuple(answer.error))
     return _attach_frames(msgspec.json.decode(answer.result, type=reply_type), binary)
 
 

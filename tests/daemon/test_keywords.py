@@ -50,7 +50,7 @@ def test_colours_and_keywords_combine(home, client):
     assert paths(client.search("red car")) == paths(client.search("car, red")) == [red_car]
     assert sorted(paths(client.search("car"))) == [red_car, blue_car]
     assert {fruit, sunset} == set(paths(client.search("orange", limit=2)))
-    with pytest.raises(HuemapError, match="Keywords like it: car"):
+    with pytest.raises(HuemapError, match="nothing found for 'carr'; did you mean red car"):
         client.search("red carr")
 
 

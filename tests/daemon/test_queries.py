@@ -149,7 +149,6 @@ def test_an_upload_is_an_example_and_not_a_photo(client):
         (lambda c, p: c.similar([__file__] * (limits.EXAMPLES + 1)), "200 examples"),
         (lambda c, p: c.similar(p / "2020" / "red.jpg", strict=True), "can be strict"),
         (lambda c, p: c.search("tael"), "teal"),
-        (lambda c, p: c.search(""), "colour"),
         (lambda c, p: c.search("80% red 40% blue"), "100%"),
         (lambda c, p: c.search("red " * 200), "500 characters"),
         (lambda c, p: c.search("red", limit=limits.RESULTS + 1), "10,000 results"),

@@ -29,6 +29,7 @@ def test_a_stored_home_opens(home, client, sample):
     assert (status.photos, status.offline, status.warnings) == (3, 3, [])
     assert paths(client.search("orange")) == [ORANGE_PHOTO]
     assert paths(client.search("rome")) == [TEAL_PHOTO]
+    assert paths(client.search("copy", type="jpeg")) == [ITS_COPY]
     assert paths(client.similar(TEAL_PHOTO, limit=1)) == [ITS_COPY]
     assert paths(client.copies(TEAL_PHOTO)) == [] == client.duplicates()
     client.untag("Places/Rome", TEAL_PHOTO)

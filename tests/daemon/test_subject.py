@@ -1,5 +1,6 @@
 """Search by subject, with the real model."""
 
+import os
 import shutil
 
 import pytest
@@ -37,7 +38,7 @@ def test_words_subjects_and_the_blend(home, client, library, photo_sets):
         assert kinds(client.similar(outside, by=by, limit=5)) == [HORSES] * 5
     assert list(client.similar(outside)) != list(client.similar(outside, by="look"))
     assert list(client.ask(requests.Search("firefox", guesses="sure"))) == []
-    with pytest.raises(HuemapError, match="unknown colour"):
+    with pytest.raises(HuemapError, match="nothing found"):
         client.ask(requests.Search("elephant", guesses="none"))
     with pytest.raises(HuemapError, match="100%"):
         client.search("80% red 40% blue")
@@ -48,6 +49,22 @@ def test_words_subjects_and_the_blend(home, client, library, photo_sets):
     home.run("subject", "disable")
     assert "subject" not in client.wait().stages
     assert list(client.similar(outside)) == list(client.similar(outside, by="look"))
+
+
+def test_keywords_add_to_the_models_matches_and_names_stay_from_it(client, library):
+    old, named = library / f"{BUSES}.jpg", library / "IMG_2031.jpg"
+    os.utime(old, (1e9, 1e9))
+    (library / f"{HORSES}.jpg").rename(named)
+    client.wait()
+    untagged = paths(client.search("wildlife", after="2019"))
+    client.tag("wildlife", old)
+    assert paths(client.search("wildlife", after="2019")) == untagged != []
+    assert paths(client.search("wildlife")) == [str(old), *untagged]
+    assert paths(client.search("bus 2001")) == [str(old)]
+    for text in ("IMG_2031", "img_2031.jpg", "2031"):
+        assert paths(client.search(text)) == [str(named)]
+    with pytest.raises(HuemapError, match="nothing found for 'IMG_2032'"):
+        client.search("IMG_2032")
 
 
 def test_a_damaged_model_is_named_and_all_else_works(home, client, library):

@@ -92,7 +92,8 @@ def test_the_map_in_its_three_forms(library, tmp_path):
     "arguments",
     [
         ["similar"],
-        ["search"],
+        ["search", "--shape", "round"],
+        ["search", "--rating", "6"],
         ["search", "red", "-n", "0"],
         ["search", "red", "-0", "--json"],
         ["x"],
@@ -120,7 +121,7 @@ def test_a_terminal_is_told_of_progress_and_of_an_unfinished_index(home):
 
 
 def test_a_hex_colour_that_the_shell_dropped_is_explained(library):
-    assert "after #" in library.run("search", status=2).stderr
+    assert "after #" in at_terminal(library, "search")
 
 
 def test_a_terminal_is_told_of_offline_photos_that_a_list_cannot_mark(home):

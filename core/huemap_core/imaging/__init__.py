@@ -1,4 +1,4 @@
-"""Reading photos: a file in; an upright sRGB preview, its date and its keywords out.
+"""Reading photos: a file in; an upright sRGB preview out. `metadata` reads the rest.
 Bad content raises only `UnreadableError`; an `OSError` is the disk's, and means "try later"."""
 
 from huemap_core.imaging.errors import UnreadableError

@@ -25,7 +25,7 @@ PICTURE_SUFFIXES = RAW_SUFFIXES | frozenset(
     b" .webp".split()
 )
 
-Format = Literal["jpeg", "png", "gif", "bmp", "webp", "avif", "heif", "tiff", "other", "raw"]
+Format = Literal["jpeg", "png", "gif", "bmp", "webp", "avif", "heif", "tiff", "jxl", "psd", "raw"]
 _Decoder = Callable[[BinaryIO, Fit], Picture]
 
 _SIGNATURE_BYTES = 64
@@ -41,8 +41,8 @@ _FORMATS: dict[bytes, tuple[Format, _Decoder]] = {  # by the first pattern that 
     rb"II[*+]\0|MM\0[*+]": ("tiff", tiff.decode),
     rb"....ftyp(....)*?avi[fs]": ("avif", bitmap.decode_avif),
     rb"....ftyp(....)*?(hei[cxms]|hev[cxms]|m[is]f1)": ("heif", heif.decode),
-    rb"\xff\x0a|\0\0\0\x0cJXL ": ("other", jxl.decode),
-    rb"8BPS": ("other", psd.decode),
+    rb"\xff\x0a|\0\0\0\x0cJXL ": ("jxl", jxl.decode),
+    rb"8BPS": ("psd", psd.decode),
 }
 _THUMBNAILS: dict[_Decoder, Callable[[BinaryIO], Picture | None]] = {
     jpeg.decode: glimpse.of_jpeg,

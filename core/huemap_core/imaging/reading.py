@@ -1,13 +1,14 @@
 """The three ways to read a photo: a glimpse, its pixels, and a large view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from typing import BinaryIO
 
 from huemap_core.imaging import formats
 from huemap_core.imaging.errors import UnreadableError, blaming_content
-from huemap_core.imaging.metadata import Keyword, read_metadata
-from huemap_core.imaging.picture import glimpse_size, preview_size, turned, view_size
+from huemap_core.imaging.orientation import UPRIGHT, combine_turns
+from huemap_core.imaging.picture import Fit, Picture, glimpse_size, preview_size, turned, view_size
 from huemap_core.imaging.preview import encode_preview, encode_view
 
 
@@ -18,8 +19,7 @@ class DecodedPhoto:
     preview: bytes  # upright sRGB: JPEG, or WebP if it has transparent pixels
     width: int  # of the full picture, upright
     height: int
-    taken: str | None  # YYYY-MM-DDTHH:MM:SS on the camera's clock
-    keywords: tuple[Keyword, ...]  # none in a glimpse
+    taken: datetime | None  # by EXIF, to go by until the metadata is read
 
 
 def read_glimpse(file: BinaryIO) -> DecodedPhoto | None:
@@ -30,28 +30,27 @@ def read_glimpse(file: BinaryIO) -> DecodedPhoto | None:
                 return None
             width, height = turned(picture.size, picture.orientation)
             size = glimpse_size(picture.size, picture.image.size)
-            taken = picture.taken.isoformat() if picture.taken else None
-            return DecodedPhoto(encode_preview(picture, size), width, height, taken, ())
+            return DecodedPhoto(encode_preview(picture, size), width, height, picture.taken)
     except UnreadableError:
         return None
 
 
-def read_pixels(file: BinaryIO) -> DecodedPhoto:
-    """A reading from one reduced decode of the photo itself, whatever its name."""
+def read_pixels(file: BinaryIO, turn: int = UPRIGHT) -> DecodedPhoto:
+    """Decode the photo itself, reduced, whatever its name. `turn` is what a sidecar adds."""
     with blaming_content():
-        picture = formats.decode(file, preview_size)
+        picture = _decode(file, preview_size, turn)
         preview = encode_preview(picture, preview_size(picture.size))
-    metadata = read_metadata(file)
-    taken = metadata.taken or picture.taken
-    width, height = turned(picture.size, picture.orientation)
-    return DecodedPhoto(
-        preview, width, height, taken.isoformat() if taken else None, metadata.keywords
-    )
+    return DecodedPhoto(preview, *turned(picture.size, picture.orientation), picture.taken)
 
 
-def render(file: BinaryIO, long_side: int | None) -> bytes:
+def render(file: BinaryIO, long_side: int | None, turn: int = UPRIGHT) -> bytes:
     """An upright sRGB JPEG, or PNG if transparent, of at most `long_side`; None is full size."""
     fit = partial(view_size, long_side=long_side)
     with blaming_content():
-        picture = formats.decode(file, fit)
+        picture = _decode(file, fit, turn)
         return encode_view(picture, fit(picture.size))
+
+
+def _decode(file: BinaryIO, fit: Fit, turn: int) -> Picture:
+    picture = formats.decode(file, fit)
+    return replace(picture, orientation=combine_turns(picture.orientation, turn))

@@ -1,6 +1,5 @@
 """Reads search text such as "teal", "#e07020" or "60% dark blue, 20% orange"."""
 
-import difflib
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -34,15 +33,7 @@ class ColourError(ValueError):
 
 
 class UnknownColourError(ColourError):
-    """A word is no colour. Near names are looked for only when the error is shown."""
-
-    def __str__(self) -> str:
-        word = self.args[0]
-        names = _vocabulary().values()
-        near = difflib.get_close_matches(word, names, n=3, cutoff=0.65)
-        if near:
-            return f"unknown colour {word!r}: did you mean {' or '.join(near)}?"
-        return f"unknown colour {word!r}: try a name such as teal, or a hex value such as #e07020"
+    """A word is no colour, and does not look like a share or a hex value either."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +74,11 @@ def parse_colours(text: str) -> ColourQuery:
     if total > 1 + ROUNDING:
         raise ColourError(f"the shares add up to {100 * total:g}%, which is more than 100%")
     return ColourQuery(tuple(Colour(*each) for each in shares.items()))
+
+
+def is_colour_name(word: str) -> bool:
+    """Return whether one word in lower case names a colour."""
+    return _RESPELLINGS.get(word, word) in _vocabulary()
 
 
 def _tokens(text: str) -> list[str]:
@@ -170,7 +166,7 @@ def _hex(token: str) -> Region:
         raise ColourError(f"{token!r} is not a hex colour: write six digits, as in #e07020")
     if token.isdecimal():
         raise ColourError(f"{token!r} is not a colour: write a share with its sign, as in 60% teal")
-    raise UnknownColourError(token)
+    raise UnknownColourError(f"unknown colour {token!r}")
 
 
 @cache

@@ -22,3 +22,14 @@ def pictures_of_photos(
             counts &= not admitted[partner]
         allowed[min(np.uint32(picture_rows[photo]), np.uint32(pictures))] |= counts
     return allowed[:pictures]
+
+
+@njit(nogil=True, cache=True)
+def shown_photos(admitted: Mask, partner_rows: NDArray[np.int32]) -> Mask:
+    """(photos,) -> (photos,): the admitted photos, less the RAWs whose JPEG is admitted too."""
+    shown = admitted.copy()
+    for photo in range(len(admitted)):
+        partner = np.uint32(partner_rows[photo])
+        if partner < len(admitted) and admitted[partner]:
+            shown[photo] = False
+    return shown

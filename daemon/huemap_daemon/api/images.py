@@ -1,5 +1,7 @@
 """Requests about single photos: their details and their pixels."""
 
+from msgspec.structs import replace
+
 from huemap_core.features.regions import object_blocks
 from huemap_core.retrieval.colour_search import palette_of
 from huemap_daemon.indexing.workers import tasks
@@ -9,7 +11,7 @@ from huemap_daemon.query import references
 from huemap_daemon.query.examples import Example, ExampleReader
 from huemap_daemon.query.results import match_of
 from huemap_daemon.storage.catalog import examples as kept
-from huemap_daemon.storage.catalog import keywords, photos, pictures
+from huemap_daemon.storage.catalog import keywords, metadata, photos, pictures
 from huemap_daemon.storage.dates import iso_date
 from huemap_daemon.storage.library import Library
 from huemap_daemon.storage.record_schema import FIRST_STAGE, REGIONS
@@ -58,7 +60,7 @@ def previews(library: Library, request: requests.Previews) -> replies.Images:
 def render(examples: ExampleReader, workers: Pool, request: requests.Render) -> replies.Images:
     example = examples.resolve(request.id)
     if (photo := example.photo) and photo.online:
-        rendered = workers.run_one(tasks.rendered, (photo.path, request.long_side))
+        rendered = workers.run_one(tasks.rendered, (photo.path, request.long_side, photo.turn))
         # Its disk may have gone a moment ago.
         if not isinstance(rendered, Failure):
             return replies.Images([rendered])
@@ -80,7 +82,8 @@ def _details(library: Library, examples: ExampleReader, example: Example, keep: 
     with library.read() as db:
         match = match_of(library, photo, photos.companions_of(db, [photo])[photo.id])
         details.keywords = [keyword for keyword, _ in keywords.counts(db, [photo.id])]
+        description = metadata.description_of(db, photo.id)
     details.id, details.uri, details.companion_uris = match.id, match.uri, match.companion_uris
     details.size, details.date = photo.size, iso_date(photo.date)
     details.provisional, details.offline = match.provisional, match.offline
-    return details
+    return replace(details, **description)

@@ -1,9 +1,11 @@
-"""Requests for ranked lists: by example, and by text."""
+"""Requests for ranked lists: by example and by text, and what there is to filter them by."""
 
+from huemap_daemon.query.facets import facets_of
 from huemap_daemon.query.rankers import RANKERS
 from huemap_daemon.query.results import page_of
 from huemap_daemon.query.similar import SimilarSearch
 from huemap_daemon.query.text_search import TextSearch
+from huemap_daemon.query.view import ViewFactory
 from huemap_protocol import Matches, replies, requests
 
 
@@ -13,6 +15,10 @@ def similar(search: SimilarSearch, request: requests.Similar) -> Matches:
 
 def search(search: TextSearch, request: requests.Search) -> Matches:
     return page_of(search.rank(request), request)
+
+
+def facets(views: ViewFactory, request: requests.Facets) -> replies.Facets:
+    return facets_of(views.open(request.scope))
 
 
 def rankers(search: SimilarSearch, _: requests.Rankers) -> replies.Rankers:

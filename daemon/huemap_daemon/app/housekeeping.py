@@ -52,6 +52,7 @@ class Housekeeper:
             self._wake.wait(tick_seconds if self.is_settled else _POLL_SECONDS)
             self._wake.clear()
             try:
+                self._library.write_stale_documents()
                 self.settle()
                 if (now := time.monotonic()) - ticked_at >= tick_seconds:
                     ticked_at = now

@@ -101,6 +101,7 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.Similar: partial(queries.similar, similar),
         requests.Rankers: partial(queries.rankers, similar),
         requests.Search: partial(queries.search, text),
+        requests.Facets: partial(queries.facets, views),
         requests.Copies: partial(copies.copies, views, examples, candidates, binder),
         requests.Duplicates: partial(copies.duplicates, duplicates),
         requests.Extras: partial(copies.extras, duplicates),

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from huemap_daemon.indexing.stages import PIXELS, SIDECARS, Stage
+from huemap_daemon.indexing.stages import METADATA, PIXELS, Stage
 from huemap_daemon.indexing.workers.jobs import Failure
 from huemap_daemon.indexing.workers.pool import Pool
 from huemap_daemon.storage.catalog import work
@@ -80,7 +80,7 @@ class Indexer:
             with self._library.edit() as db:
                 for task, outcome in outcomes:
                     stage.store(db, task, outcome)
-                if stage.kind in (PIXELS.kind, SIDECARS.kind):
+                if stage.kind in (PIXELS.kind, METADATA.kind):
                     self._note_stall(db, *outcomes[-1])
         finally:
             with self._wake:

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 from huemap_daemon.indexing.features import FeatureStage
 from huemap_daemon.indexing.workers import tasks
 from huemap_daemon.indexing.workers.jobs import Failure, Job
+from huemap_daemon.indexing.workers.metadata import read_photo_metadata
 from huemap_daemon.indexing.workers.pool import give_up_or_wait
-from huemap_daemon.storage.catalog import pictures, work
+from huemap_daemon.storage.catalog import metadata, pictures, work
+from huemap_daemon.storage.catalog.metadata import MetadataResult, MetadataTask
 from huemap_daemon.storage.catalog.pictures import PreviewTask
 from huemap_daemon.storage.catalog.states import State
-from huemap_daemon.storage.catalog.work import DecodeResult, PhotoTask, SidecarKeywords, SidecarTask
+from huemap_daemon.storage.catalog.work import DecodeResult, PhotoTask
 from huemap_daemon.storage.database import Database
 
 
@@ -36,11 +38,11 @@ def _store_decoded(db: Database, task: PhotoTask, outcome: DecodeResult | Failur
         work.record_decoded(db, task, outcome)
 
 
-def _store_sidecars(db: Database, task: SidecarTask, outcome: SidecarKeywords | Failure) -> None:
+def _store_metadata(db: Database, task: MetadataTask, outcome: MetadataResult | Failure) -> None:
     if isinstance(outcome, Failure):
-        work.record_sidecar_failure(db, task, outcome.reason, outcome.lasting)
+        metadata.record_failure(db, task, outcome.lasting)
     else:
-        work.record_sidecars(db, task, outcome)
+        metadata.record(db, task, outcome)
 
 
 def _store_features(stage: str, db: Database, task: PreviewTask, outcome: bytes | Failure) -> None:
@@ -59,14 +61,14 @@ def from_previews(stage: FeatureStage) -> Stage:
     return Stage(stage.name, due, 64, job, partial(_store_features, stage.name), stage.most_workers)
 
 
-SIDECARS = Stage(
-    "sidecar", work.sidecar_tasks, 64, partial(Job, tasks.sidecar_keywords, list), _store_sidecars
+METADATA = Stage(
+    "metadata", metadata.tasks, 128, partial(Job, read_photo_metadata, list), _store_metadata
 )
 PIXELS = _decoding(State.GLIMPSED, tasks.pixels, 16)
 # These stages read files. The cheapest goes first, across the whole library.
 READING = (
     _decoding(State.NEW, tasks.glimpse, 64),
     _decoding(State.UNSEEN, tasks.pixels, 32),
-    SIDECARS,
+    METADATA,
     PIXELS,
 )

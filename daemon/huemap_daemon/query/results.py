@@ -1,6 +1,6 @@
 """From ranked rows to matches: one page of them, and which of a picture's photos is shown."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import SupportsInt
@@ -8,13 +8,13 @@ from typing import SupportsInt
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from huemap_core.arrays import Rows
+from huemap_core.arrays import Mask, Rows
 from huemap_core.retrieval.candidates import Ranking
 from huemap_core.retrieval.refractory import vary
 from huemap_daemon.copies.preference import in_order_of_preference
 from huemap_daemon.query import references
 from huemap_daemon.query.view import LibraryView
-from huemap_daemon.storage.catalog import keywords, photos
+from huemap_daemon.storage.catalog import photos
 from huemap_daemon.storage.catalog.photos import Photo
 from huemap_daemon.storage.library import Library
 from huemap_protocol import Match, Matches, limits, requests, uri_of
@@ -31,8 +31,10 @@ class RankedList:
     best: Callable[[int], Ranking]
     # It counts all the matches. Without it, they are ranked to be counted.
     count: Callable[[], SupportsInt] | None
-    # Among the photos of one picture, one that these keyword terms find is shown.
-    terms: Collection[str] = ()
+    # Among the photos of one picture, one that is in this mask is shown.
+    preferred: Mask | None = None
+    # These texts find what the view's notice speaks of.
+    suggestions: Sequence[str] = ()
 
 
 def page_of(ranked: RankedList, request: requests.Similar | requests.Search) -> Matches:
@@ -46,29 +48,29 @@ def page_of(ranked: RankedList, request: requests.Similar | requests.Search) -> 
     looks = view.snapshot.serving().columns["look"]
     rows, scores = vary(best, looks, end) if request.varied else best(end)
     total = len(rows) if len(rows) < end else min(int(count()), limits.RESULTS)
-    matches = matches_of(view, rows[request.offset :], scores[request.offset :], ranked.terms)
-    return Matches(matches, view.complete(ranked.stage), view.notice, total)
+    matches = matches_of(view, rows[request.offset :], scores[request.offset :], ranked.preferred)
+    return Matches(matches, view.complete(ranked.stage), view.notice, total, [*ranked.suggestions])
 
 
 def matches_of(
-    view: LibraryView, rows: Rows, scores: ArrayLike, terms: Collection[str] = ()
+    view: LibraryView, rows: Rows, scores: ArrayLike, preferred: Mask | None = None
 ) -> list[Match]:
     """Make a match of each row whose picture is still there."""
-    groups = zip(photos_of(view, rows, terms), _rounded(scores).tolist(), strict=True)
+    groups = zip(photos_of(view, rows, preferred), _rounded(scores).tolist(), strict=True)
     return [match_of(view.library, group[0], group, score) for group, score in groups if group]
 
 
-def photos_of(view: LibraryView, rows: Rows, terms: Collection[str] = ()) -> list[list[Photo]]:
+def photos_of(view: LibraryView, rows: Rows, preferred: Mask | None = None) -> list[list[Photo]]:
     """Return for each row the photos of its picture, the one to show first, and then their RAWs."""
     pictures = view.snapshot.ids[rows].tolist()
     twins: dict[int, list[Photo]] = {picture: [] for picture in pictures}
     with view.library.read() as db:
         found = {p.id: p for p in photos.showing(db, pictures) if p.id not in view.hidden}
         raws = [raw for raw in photos.raws_of(db, found) if raw.id not in view.hidden]
-        tagged = keywords.photos_with(db, terms, pictures) if terms else set()
 
     def drawbacks(photo: Photo) -> tuple[bool, bool, bool, bool]:
-        return not view.admits(photo), not photo.online, photo.raw, photo.id not in tagged
+        is_other = preferred is not None and not view.snapshot.has_photo(preferred, photo.id)
+        return not view.admits(photo), not photo.online, is_other, photo.raw
 
     for photo in found.values():
         twins[photo.picture].append(photo)

@@ -1,123 +1,137 @@
-"""Search by text: colours, keywords and, with the optional model, any words."""
+"""Search by text: colours, the words and dates of photos and, with the optional model, subjects."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from huemap_core.arrays import Floats, Mask
-from huemap_core.retrieval.candidates import Ranking, best_allowed
+from huemap_core.arrays import Mask
+from huemap_core.retrieval.candidates import Ranking
 from huemap_core.retrieval.colour_search import ColourSearch
+from huemap_core.retrieval.colour_text import ColourError
+from huemap_core.retrieval.newest import newest_pictures
 from huemap_core.subject.ranking import CONFIDENT, rank_text
+from huemap_daemon.query import advice, terms
+from huemap_daemon.query.combining import chained, interleaved
+from huemap_daemon.query.interpretations import Interpretation, Interpreter
 from huemap_daemon.query.results import RankedList
-from huemap_daemon.query.search_text import Interpretation, SearchText
+from huemap_daemon.query.search_text import parse_search
 from huemap_daemon.query.view import LibraryView, ViewFactory
-from huemap_daemon.storage.catalog import keywords
+from huemap_daemon.storage.catalog.words import Field
 from huemap_daemon.storage.record_schema import FIRST_STAGE
 from huemap_daemon.subject.model import SUBJECT, SubjectModel
 from huemap_protocol import HuemapError, limits, requests
 
-_NO_DATE = np.iinfo(np.int64).min
-
 
 @dataclass(frozen=True)
 class TextSearch:
-    """This search ranks once for each way to read a text, and takes from those lists in turn."""
+    """This search ranks once for each way to take a text, and combines those lists."""
 
     views: ViewFactory
     model: SubjectModel
 
     def rank(self, request: requests.Search) -> RankedList:
-        plain, by_model = self._interpret(request)
-        view = self.views.open(request.scope)
-        lists = [_rank_plainly(view, each) for each in plain]
-        if by_model:
-            meaning = self.model.embed_text(by_model[0].subject or "")
-            # The model always has a best guess, which must not dilute what is known for certain.
-            least = CONFIDENT if plain or request.guesses == "sure" else 0.0
-            lists += [_rank_by_model(view, each, meaning, least) for each in by_model]
-        terms = {term for each in plain + by_model for term in each.terms}
-        return replace(lists[0] if len(lists) == 1 else _interleaved(lists), terms=terms)
-
-    def _interpret(
-        self, request: requests.Search
-    ) -> tuple[list[Interpretation], list[Interpretation]]:
         limits.check(len(request.text), limits.TEXT_CHARACTERS, "characters of text")
-        with self.views.library.read() as db:
-            text = SearchText(db, request.text)
-            plain, by_model = text.as_colours_and_keywords(), []
-            if self.model.enabled and request.guesses != "none":
-                by_model = text.as_subject()
-            if by_model and (problem := self.model.problem()):
-                if not plain:
-                    raise HuemapError("unknown-words", problem)
-                by_model = []
-            if not plain and not by_model:
-                raise text.error(db)
-        return plain, by_model
+        view = self.views.open(request.scope)
+        if not request.text.strip():
+            return _newest(view)
+        try:
+            return self._rank_text(request, view)
+        except ColourError as error:
+            raise HuemapError("unknown-words", str(error)) from None
+
+    def _rank_text(self, request: requests.Search, view: LibraryView) -> RankedList:
+        field = Field.ANY if request.names else Field.LABELS
+        exists = cache(partial(terms.exists, view))
+        texts = [Interpreter(words, exists, field) for words in parse_search(request.text)]
+        wants_model = self.model.enabled and request.guesses != "none"
+        model_problem = self.model.problem() if wants_model else None
+        certain, guesses, unknown = [], [], []
+        for text in texts:
+            found = text.without_model()
+            guessed = text.with_model() if wants_model and not model_problem else []
+            if not found and not guessed:
+                advice.check_colours(text.words)
+                unknown += text.unknown_words()
+            certain += found
+            # The model always has a best guess, and whoever asks for a colour wants none.
+            least = CONFIDENT if request.guesses == "sure" or text.is_all_colours else 0.0
+            guesses += [(each, least, text.is_all_colours) for each in guessed]
+        if not certain and not guesses:
+            if model_problem and any(text.with_model() for text in texts):
+                raise HuemapError("unknown-words", model_problem)
+            offer_model = not self.model.enabled
+            raise advice.unknown_words_error(request.text, unknown, view, field, offer_model)
+
+        # A colour lists much of the library, so its subject ("forest") cannot wait for the end.
+        first, then = _rank_certain(view, certain), list[RankedList]()
+        for each, least, is_colour in guesses:
+            (first if is_colour else then).append(self._rank_subject(view, each, least))
+        ranked = chained([interleaved(lists) for lists in (first, then) if lists])
+
+        colours = [t.colour_text for t in texts if t.colour_text and request.names]
+        quoted = advice.colours_in_names(colours, view)
+        notices = [view.notice, advice.nothing_found(unknown, view) if unknown else None]
+        if quoted:
+            notices.append(
+                f"a name or a caption has {' or '.join(quoted)} too; "
+                "to find those photos, search for it with the double quotes"
+            )
+        asked = [each for each in certain + [each for each, *_ in guesses] if each.terms]
+        return replace(
+            ranked,
+            view=replace(view, notice="; ".join(filter(None, notices)) or None),
+            preferred=_photos_of_any(view, asked) if asked else None,
+            suggestions=quoted,
+        )
+
+    def _rank_subject(self, view: LibraryView, text: Interpretation, least: float) -> RankedList:
+        tables = view.snapshot.serving(SUBJECT), view.snapshot.serving()
+        candidates = _narrowed(view, text).candidates(*tables)
+        subject = text.subject or ""
+
+        def best(limit: int) -> Ranking:
+            embed = partial(self.model.embed_text, subject)
+            meaning = view.snapshot.cached(("meaning", subject), embed)
+            rows, scores = rank_text(candidates, meaning, limit, text.colours)
+            return Ranking(rows[scores >= least], scores[scores >= least])
+
+        count = None if least else partial(np.count_nonzero, candidates.allowed)
+        return RankedList(view, SUBJECT, best, count)
 
 
-def _rank_plainly(view: LibraryView, text: Interpretation) -> RankedList:
-    candidates = view.candidates(view.snapshot.serving(), among=_tagged(view, text))
-    if text.colours is not None:
-        search = ColourSearch(candidates, text.colours)
-        return RankedList(view, FIRST_STAGE, search.best, partial(search.count, limits.RESULTS))
+def _rank_certain(view: LibraryView, texts: Sequence[Interpretation]) -> list[RankedList]:
+    """Make one list for each set of colours, and one, newest first, for all that name none."""
+    lists = []
+    for colours in dict.fromkeys(text.colours for text in texts):
+        alike = [text for text in texts if text.colours == colours]
+        has_terms = all(text.terms for text in alike)
+        narrowed = view.narrowed(_photos_of_any(view, alike)) if has_terms else view
+        if colours is None:
+            lists.append(_newest(narrowed))
+            continue
+        search = ColourSearch(narrowed.candidates(view.snapshot.serving()), colours)
+        count = partial(search.count, limits.RESULTS)
+        lists.append(RankedList(view, FIRST_STAGE, search.best, count))
+    return lists
 
-    def newest(limit: int) -> Ranking:
-        rows = best_allowed(candidates, _dates(view, text.terms[0]), limit)
+
+def _newest(view: LibraryView) -> RankedList:
+    def best(limit: int) -> Ranking:
+        snapshot = view.snapshot
+        rows = newest_pictures(view.shown_photos(), snapshot.photos, snapshot.hash_prefix, limit)
         return Ranking(rows, np.ones(len(rows), np.float32))
 
-    return RankedList(view, FIRST_STAGE, newest, partial(np.count_nonzero, candidates.allowed))
+    return RankedList(view, FIRST_STAGE, best, partial(np.count_nonzero, view.allowed))
 
 
-def _rank_by_model(
-    view: LibraryView, text: Interpretation, meaning: Floats, least: float
-) -> RankedList:
-    tables = view.snapshot.serving(SUBJECT), view.snapshot.serving()
-    candidates = view.candidates(*tables, among=_tagged(view, text))
-
-    def best(limit: int) -> Ranking:
-        rows, scores = rank_text(candidates, meaning, limit, text.colours)
-        return Ranking(rows[scores >= least], scores[scores >= least])
-
-    count = None if least else partial(np.count_nonzero, candidates.allowed)
-    return RankedList(view, SUBJECT, best, count)
+def _narrowed(view: LibraryView, text: Interpretation) -> LibraryView:
+    return view.narrowed(terms.photos_with(view, text.terms)) if text.terms else view
 
 
-def _tagged(view: LibraryView, text: Interpretation) -> Mask | None:
-    masks = [_dates(view, term) != _NO_DATE for term in text.terms]
-    return np.logical_and.reduce(masks) if masks else None
-
-
-def _dates(view: LibraryView, term: str) -> NDArray[np.int64]:
-    """Return for each row the latest date of a photo that the term finds."""
-
-    def read() -> NDArray[np.int64]:
-        with view.library.read() as db:
-            rows, found = view.snapshot.rows_with_values(keywords.pictures_with(db, term))
-        dates = np.full(len(view.snapshot.ids), _NO_DATE)
-        np.maximum.at(dates, rows, found)
-        return dates
-
-    return view.snapshot.cached(("term", term), read)
-
-
-def _interleaved(lists: Sequence[RankedList]) -> RankedList:
-    """Take from each list in turn, so that none crowds out another."""
-
-    def best(limit: int) -> Ranking:
-        rankings = [each.best(limit) for each in lists]
-        places = np.concatenate([np.arange(len(ranking.rows)) for ranking in rankings])
-        turns = np.argsort(places, kind="stable")
-        rows, scores = (np.concatenate(part)[turns] for part in zip(*rankings, strict=True))
-        firsts = np.sort(np.unique(rows, return_index=True)[1])[:limit]
-        return Ranking(rows[firsts], np.minimum.accumulate(scores[firsts]))
-
-    def count() -> int:
-        # The lists may overlap, so only one that is full by itself spares the ranking.
-        is_full = any(each.count and int(each.count()) >= limits.RESULTS for each in lists)
-        return limits.RESULTS if is_full else len(best(limits.RESULTS).rows)
-
-    return RankedList(lists[-1].view, lists[-1].stage, best, count)
+def _photos_of_any(view: LibraryView, texts: Sequence[Interpretation]) -> Mask:
+    first, *others = (terms.photos_with(view, text.terms) for text in texts)
+    for other in others:
+        first = first | other
+    return first

@@ -7,7 +7,7 @@ from typing import Self
 
 from huemap_core.arrays import Mask
 from huemap_core.retrieval.candidates import Candidates
-from huemap_core.retrieval.masks import pictures_of_photos
+from huemap_core.retrieval.masks import pictures_of_photos, shown_photos
 from huemap_daemon.query.examples import Example
 from huemap_daemon.query.filters import admitted_photos
 from huemap_daemon.query.prefilter import PrefilterStore
@@ -42,10 +42,18 @@ class LibraryView:
         return not self.was_scanning and stage not in self.snapshot.unfinished
 
     def admits(self, photo: Photo) -> bool:
-        if self.admitted is None:
-            return True
-        row = self.snapshot.row_of_photo(photo.id)
-        return row is not None and bool(self.admitted[row])
+        return self.admitted is None or self.snapshot.has_photo(self.admitted, photo.id)
+
+    def shown_photos(self) -> Mask:
+        """Return the admitted photos, less the RAWs whose JPEG is shown for them."""
+        columns = self.snapshot.photos
+        admitted = columns["exists"] if self.admitted is None else self.admitted
+        return shown_photos(admitted, columns["partner_row"])
+
+    def narrowed(self, among: Mask) -> Self:
+        """Admit only those of the photos that a mask does too, as one more filter would."""
+        admitted = among if self.admitted is None else self.admitted & among
+        return replace(self, admitted=admitted, allowed=_pictures_of(admitted, self.snapshot))
 
     def without(self, like: Sequence[Example], unlike: Sequence[Example] = ()) -> Self:
         """An example is never its own match, but a copy of it is; a counter-example's is not."""
@@ -64,9 +72,9 @@ class LibraryView:
     def hiding(self, photo_ids: Iterable[int]) -> Self:
         return replace(self, hidden=self.hidden.union(photo_ids))
 
-    def candidates(self, table: Table, *more: Table, among: Mask | None = None) -> Candidates:
+    def candidates(self, table: Table, *more: Table) -> Candidates:
         """Return the allowed rows that the first table covers, with the columns of all."""
-        allowed = self.allowed if among is None else self.allowed & among
+        allowed = self.allowed
         if not self.snapshot.covers(table):
             allowed = allowed & table.present
         columns = {name: column for each in (table, *more) for name, column in each.columns.items()}
@@ -104,5 +112,9 @@ class ViewFactory:
     def _filter(self, scope: Scope, snapshot: Snapshot) -> tuple[Mask, Mask]:
         with self.library.read() as db:
             admitted = admitted_photos(scope, snapshot.photos, db)
-        links = snapshot.photos["picture_row"], snapshot.photos["partner_row"]
-        return admitted, pictures_of_photos(admitted, *links, len(snapshot.ids))
+        return admitted, _pictures_of(admitted, snapshot)
+
+
+def _pictures_of(admitted: Mask, snapshot: Snapshot) -> Mask:
+    links = snapshot.photos["picture_row"], snapshot.photos["partner_row"]
+    return pictures_of_photos(admitted, *links, len(snapshot.ids))

@@ -29,7 +29,7 @@ IGNORED = (
 # Android and GNOME's indexer pass over a folder that holds one of these, and so does Huemap.
 NO_MEDIA = (b".nomedia", b".noimage")
 # The kinds of sidecar that are read.
-_SIDECAR_SUFFIXES = (b".xmp",)
+_SIDECAR_SUFFIXES = (b".xmp", b".json")
 
 
 def is_picture(name: bytes) -> bool:

@@ -4,11 +4,12 @@ import queue
 import secrets
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from huemap_daemon.storage.catalog import connection, pairs, pictures, work
+from huemap_daemon.storage.catalog import connection, documents, pairs, pictures, words, work
 from huemap_daemon.storage.database import Database, cause_of, is_damage, transaction
 from huemap_daemon.storage.index import Index, Snapshot
 from huemap_daemon.storage.record_schema import RecordSchema
@@ -16,6 +17,7 @@ from huemap_protocol import HuemapError
 
 # Derived arrays may hold this share of deleted pictures: rebuilding for each would wear the disk.
 MAX_DELETED_FRACTION = 0.001
+_YIELD_SECONDS = 0.01
 
 
 class Library:
@@ -40,6 +42,7 @@ class Library:
                 work.reread_if_reader_changed(db)
                 pictures.begin_upgrades(db, schemas)
                 pictures.finish_upgrades(db)
+                documents.refresh(db)
             self.identity: str = connection.fact(db, "identity")
             self._index = Index(cache / "index", db)
             self.snapshot = self._index.catch_up(db)
@@ -59,6 +62,7 @@ class Library:
             with transaction(self._writer) as db:
                 yield db
                 pairs.refresh(db)
+                documents.refresh(db)
                 pictures.finish_upgrades(db)
             self.snapshot = self._index.catch_up(db)
             if db.total_changes != changes:
@@ -79,6 +83,17 @@ class Library:
             finally:
                 self._idle_readers.put(reader)
 
+    def write_stale_documents(self) -> None:
+        """Finish what edits have left of the full-text index, a slice at a time."""
+        while True:
+            with self.read() as db:
+                if not documents.any_stale(db):
+                    return
+            with self.edit():
+                pass
+            # A lock is not fair, so give the other writers their turn.
+            time.sleep(_YIELD_SECONDS)
+
     def close_idle_readers(self) -> None:
         """Close idle connections, to free their page caches."""
         with suppress(queue.Empty):
@@ -96,6 +111,8 @@ class Library:
             self._index.compact(self._writer)
             self.snapshot = self._index.catch_up(self._writer)
             self._index.checkpoint(self._writer)
+            with transaction(self._writer) as db:
+                words.compact(db, max_deleted_fraction)
             connection.shrink(self._writer)
         for rebuild_if_stale in self._derived:
             rebuild_if_stale(max_deleted_fraction)

@@ -56,6 +56,6 @@ def _cleaned(keyword: str) -> str:
     limits.check(len(keyword), limits.TEXT_CHARACTERS, "characters in a keyword")
     levels = (" ".join(level.split()) for level in unicodedata.normalize("NFC", keyword).split("/"))
     cleaned = "/".join(filter(None, levels))
-    if not keywords.terms_of(cleaned):
+    if not cleaned.strip(" ,/|_-"):
         raise HuemapError("bad-request", f"a keyword needs a word in it, and {keyword!r} has none")
     return cleaned

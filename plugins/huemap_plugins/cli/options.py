@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, get_args, get_type_hints
 
 import click
+from msgspec.inspect import IntType, LiteralType, type_info
 
 from huemap_protocol import Scope, requests, scope_of
 
@@ -47,11 +48,22 @@ def _filter_options(command: Command) -> Command:
         command = click.option(
             about.extra["option"] or f"--{name.replace('_', '-')}",
             name,
-            type=PATH if about.extra["metavar"] == "DIR" else get_args(optional)[0],
+            type=PATH if about.extra["metavar"] == "DIR" else _option_type(get_args(optional)[0]),
             metavar=about.extra["metavar"],
             help=about.description,
         )(command)
     return command
+
+
+def _option_type(hint: Any) -> click.ParamType[Any]:
+    """Let the shell complete a field's choices, and refuse a wrong value as wrong usage."""
+    match type_info(hint):
+        case LiteralType(values=choices):
+            return click.Choice(choices, case_sensitive=False)
+        case IntType(ge=least, le=most):
+            return click.IntRange(least, most)
+        case _:
+            return click.STRING
 
 
 def _list_options(default_limit: int, command: Command) -> Command:

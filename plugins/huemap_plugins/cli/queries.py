@@ -1,5 +1,6 @@
 """`similar`, `rankers`, `search` and `palette`."""
 
+import sys
 from typing import Any
 
 import click
@@ -14,8 +15,8 @@ from huemap_plugins.cli.options import (
     varied_option,
 )
 from huemap_plugins.cli.results import mention_gallery, print_matches
-from huemap_plugins.cli.terminal import connected, print_json, say
-from huemap_protocol import Client, requests, uri_of
+from huemap_plugins.cli.terminal import connected, print_json, say, warn
+from huemap_protocol import Client, Scope, requests, uri_of
 
 
 class _RankerName(click.ParamType[str]):
@@ -103,27 +104,24 @@ def similar(
 
 
 @click.command()
-@click.argument("words", nargs=-1, metavar="TEXT...")
+@click.argument("words", nargs=-1, metavar="[TEXT...]")
 @varied_option
 @min_score_option
 @list_options
 def search(words: tuple[str, ...], varied: bool, min_score: float, options: ListOptions) -> None:
-    """Find photos by colour, by keyword, or by both.
+    """Find photos by colours, words and years; with no TEXT, list the newest.
 
     \b
-    huemap search teal
-    huemap search e07020
-    huemap search 60% teal 20% orange
-    huemap search black and white
-    huemap search red car
+    huemap search teal or orange
+    huemap search 60% teal 20% e07020
+    huemap search beach cornwall 2019
+    huemap search '"amber"'
+    huemap search --shape panorama --rating 4
 
-    Words that are not colours find keywords, and subjects after `huemap subject enable`.
+    Words find keywords, people, titles, captions and the names of files and folders, and subjects
+    after `huemap subject enable`. A word in double quotes is never a colour.
     """
     text = " ".join(words)
-    if not words:
-        raise click.UsageError(
-            "Missing TEXT. A shell drops all after #: write e07020, or quote it."
-        )
     if options.in_gallery:
         from huemap_plugins.gallery import open_search
 
@@ -137,7 +135,10 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, options: List
         found = client.ask(
             requests.Search(text, options.limit, 0, min_score, options.scope, varied)
         )
-    print_matches(options, found.matches, found.complete, found.notice, total=found.total)
+    about = {"total": found.total, "suggestions": found.suggestions}
+    print_matches(options, found.matches, found.complete, found.notice, **about)
+    if not words and options.scope == Scope() and sys.stderr.isatty():
+        warn("These are the newest photos. A shell drops all after #: write e07020, or quote it.")
 
 
 @click.command()

@@ -25,7 +25,8 @@ def print_matches(
     **more: object,
 ) -> None:
     if options.as_json:
-        print_json({"complete": complete, **more, "matches": list(map(match_json, matches))})
+        about = {"complete": complete, "notice": notice, **more}
+        print_json({**about, "matches": list(map(match_json, matches))})
     elif options.null or not sys.stdout.isatty():
         end = b"\0" if options.null else b"\n"
         sys.stdout.buffer.write(b"".join(os.fsencode(match.path) + end for match in matches))

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import msgspec
 
 from huemap_plugins.gallery import launch
-from huemap_protocol import Client, HuemapError, Places, Scope, requests, scope_of, uri_of
+from huemap_protocol import Client, HuemapError, Places, Scope, requests, uri_of
 from huemap_protocol.process import detach
 from huemap_protocol.uris import AnyPath
 
@@ -62,7 +62,7 @@ def open_map(
     scope: Scope = _EVERYTHING,
 ) -> str:
     if within is not None:
-        scope = scope_of(within, scope.after, scope.before)
+        scope = msgspec.structs.replace(scope, within=uri_of(within))
     photo = None if at is None else _id_of(client, at)
     _check(client, requests.MapNodes(by, level, requests.Window(0, 0, 1, 1), scope))
     return _show("map", scope, by=by, at=photo, level=level, borders=int(u_matrix))

@@ -15,14 +15,18 @@ from huemap_plugins.cli.terminal import printable
 from huemap_protocol import Client, HuemapError, Places, limits, path_of, requests
 from huemap_protocol.process import detach
 
+# In bytes of UTF-8, so that one Chinese character is enough.
 SHORTEST_TEXT = 3
 
 # Alone, each of these is more likely meant for something else than as a colour.
-_DOUBTFUL = re.compile(
-    r"[a-f]{6}|[0-9]{6}"  # hex by chance: facade, 123456
-    r"|dark|light|pale"  # the start of darktable, or of "light blue"
-    r"|wine|ruby|rust|mint",  # programs
-    re.IGNORECASE,
+_HEX_BY_CHANCE = re.compile(r"[a-f]{6}|[0-9]{6}", re.IGNORECASE)  # facade, 123456
+_PROGRAM_OR_ITS_START = re.compile(r"dark|light|pale|wine|ruby|rust|mint", re.IGNORECASE)
+# Their words and numbers could well be in some file's name.
+_FOR_SOMETHING_ELSE = re.compile(
+    r"""[=/~$>?!@] | \.+/ | \w+:(?!\s) | www\. | \S+@\S+\.  # a path, command or address
+    | (?!\d{4,}(?:-\d\d){0,2}$) [-+*/^()=%.,x\d\s]+$  # a sum, but no date or serial number
+    | .*\s--?[a-z]  # a command's option""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _CLICK_COMMAND = (sys.executable, "-P", "-m", "huemap_plugins.menu")
 
@@ -70,17 +74,20 @@ class DesktopSearch:
 
     def find(self, text: str, limit: int) -> list[Result]:
         """Most of what is typed into a desktop is not for Huemap, and finds nothing."""
-        wanted = SHORTEST_TEXT <= len(text.strip()) <= limits.TEXT_CHARACTERS
+        text = text.strip()
+        wanted = len(text.encode()) >= SHORTEST_TEXT and len(text) <= limits.TEXT_CHARACTERS
         # Without a config there are no folders, and no reason to start the daemon.
-        if not wanted or not self._config_file.exists():
+        if not wanted or _FOR_SOMETHING_ELSE.match(text) or not self._config_file.exists():
             return []
+        search = requests.Search(query_for(text), limit, guesses="sure")
+        # A screenshot is named after its program, so here only keywords and people count.
+        name = f" {' '.join(text.casefold().split())} "
+        if name in self._programs or _PROGRAM_OR_ITS_START.fullmatch(text):
+            search.guesses, search.names = "none", False
         try:
-            search = requests.Search(query_for(text), limit, guesses="sure")
-            if f" {' '.join(text.casefold().split())} " in self._programs:
-                search.guesses = "none"
             matches = self._client.ask(search)
         except HuemapError as error:
-            if error.code not in ("unknown-words", "no-folders"):
+            if error.code not in ("unknown-words", "no-folders", "limit"):
                 log.warning("cannot search: %s", error)
             return []
         return [Result(match.id, match.uri) for match in matches]
@@ -103,9 +110,10 @@ def program_names() -> str:
 
 
 def query_for(text: str) -> str:
-    """A full stop after a doubtful word leaves it a keyword, but no longer a colour."""
+    """Put a doubtful word in quotes, where it is no colour."""
     text = text.strip()
-    return f"{text}." if _DOUBTFUL.fullmatch(text) else text
+    is_doubtful = _HEX_BY_CHANCE.fullmatch(text) or _PROGRAM_OR_ITS_START.fullmatch(text)
+    return f'"{text}"' if is_doubtful else text
 
 
 def click(name: str, argument: str, activation_token: str = "") -> None:

@@ -35,7 +35,7 @@ def test_bars_are_trimmed_and_the_thumbnail_is_turned(orientation, order):
     boxed = np.pad(quarters(160, 90), ((15, 15), (0, 0), (0, 0)))
     tags = {274: (orientation,), 34665: {36867: "2020:02:29 13:14:15"}}
     reading = glimpse(camera_jpeg(turn(quarters(640, 360)), turn(boxed), tags, order))
-    assert (reading.width, reading.height, reading.taken) == (640, 360, "2020-02-29T13:14:15")
+    assert (reading.width, reading.height, str(reading.taken)) == (640, 360, "2020-02-29 13:14:15")
     pixels = open_preview(reading.preview)
     assert pixels.shape == (88, 160, 3)
     assert_shows(pixels)

@@ -94,6 +94,12 @@ def test_a_flawed_profile_costs_no_metadata(kind):
     assert (metadata.taken, metadata.model, metadata.keywords) == (JUNE, "E-M5", (("cat",),))
 
 
+def test_a_big_tiff():
+    tags = {271: "Scanner", 306: "2019:06:07 08:09:10", 700: xmp(dc_subject=["cat"])}
+    metadata = embedded(saved(quarters(), "TIFF", big_tiff=True, tiffinfo=tags))
+    assert (metadata.make, metadata.saved, metadata.keywords) == ("Scanner", JUNE, (("cat",),))
+
+
 def test_broken_xmp_costs_no_exif():
     assert embedded(jpeg(CAMERA, xmp(dc_subject=["cat"])[:300])).taken == JUNE
 

@@ -58,7 +58,6 @@ def test_every_survey_name_is_one_colour():
     ("text", "reason"),
     [
         ("", "name a colour"),
-        ("turqoise", "did you mean turquoise"),
         ("dark zzzzzz", "unknown colour 'zzzzzz'"),
         ("#12345", "not a hex colour"),
         ("60 teal", "60% teal"),

@@ -69,6 +69,21 @@ def test_it_finds_what_the_command_finds_and_nothing_for_other_text(provider, li
     )
 
 
+def test_names_are_found_unless_the_text_is_for_something_else(provider, library, tmp_path):
+    name = "Cornwall/北京/2 5 usr ls la gg rust mail org 2019.jpg"
+    photo = save(scene(1), tmp_path / "more" / name)
+    with PatientClient() as client:
+        client.index(tmp_path / "more")
+        for text in ("cornwall", "北京", "2019", "cornwall 2019", "usr or zebra", '"rust"'):
+            assert provider.find(text) == [photo], text
+            assert Result.of_key(provider.call(KRUNNER, "Match", "s", text)[0][0]).path == photo
+        for text in ("2 + 5", "=2", "/usr", "~/Cornwall", "ls -la", "gg:cornwall", "usr@mail.org"):
+            client.search(text)
+            assert provider.find(text) == [] == provider.call(KRUNNER, "Match", "s", text), text
+        assert provider.find("rust") == []
+        client.remove(tmp_path / "more")
+
+
 def test_results_have_thumbnails_which_do_not_outlast_the_search(provider, library):
     keys = [*provider.keys("teal"), f"000000-1 {uri_of('/gone.jpg')}"]
     *metas, gone = provider.call(GNOME, "GetResultMetas", "as", keys)

@@ -36,7 +36,7 @@ def test_the_browser_gets_the_address_and_the_environment_and_is_not_waited_for(
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        (["search", "tael", "--open"], "unknown colour"),
+        (["search", "tael", "--open"], "nothing found"),
         (["similar", "/no/such.jpg", "--open"], "no such file"),
         (["map", "--after", "soon", "--open"], "not a date"),
         (["browse", "/no/such"], "/no/such"),

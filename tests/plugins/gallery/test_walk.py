@@ -142,9 +142,7 @@ def expect_equal_to_a_fresh_load(page):
     fresh.close()
 
 
-@pytest.mark.parametrize(
-    ("browser_name", "seed"), [("chromium", 1), ("firefox-esr", 3)]
-)
+@pytest.mark.parametrize(("browser_name", "seed"), [("chromium", 1), ("firefox-esr", 3)])
 def test_the_page_ends_equal_to_a_fresh_load(gallery, client, page, seed):
     folder = gallery.home.photos
     for number, (name, colour) in enumerate(COLOURS.items()):

@@ -151,10 +151,15 @@ def _xmp_texts(datum: Any) -> list[str]:
 def _decoder_info(file: BinaryIO) -> dict[Any, Any]:
     """Return what the picture's own decoder finds in the file's head."""
     with suppress(UnreadableError), blaming_content(), silenced():
-        is_heif = formats.format_of(file) == "heif"
+        kind = formats.format_of(file)
         file.seek(0)
-        if not is_heif:
-            return Image.open(file, formats=["JPEG", "PNG", "WEBP", "AVIF"]).info
+        if kind != "heif":
+            image = Image.open(file, formats=["JPEG", "PNG", "WEBP", "AVIF", "TIFF"])
+            if kind == "tiff":
+                tags = image.getexif()
+                tags.bigtiff = False
+                image.info["exif"] = tags.tobytes()
+            return image.info
         import pillow_heif
 
         return dict(pillow_heif.open_heif(file).info)
@@ -164,7 +169,8 @@ def _decoder_info(file: BinaryIO) -> dict[Any, Any]:
 def _image_of_blocks(info: dict[Any, Any]) -> Any:
     """Give exiv2 a decoder's bare metadata blocks, as the segments of an empty JPEG.
 
-    exiv2 gives up on a whole file for a flawed ICC profile, and overlooks IPTC in a HEIC.
+    exiv2 gives up on a whole file for a flawed ICC profile, knows no BigTIFF, and overlooks IPTC
+    in a HEIC.
     """
     exiv2 = _exiv2()
     iptc = b"".join(block["data"] for block in info.get("metadata", ()) if block["type"] == "iptc")

@@ -9,15 +9,11 @@ from typing import BinaryIO
 
 from huemap_core import imaging
 from huemap_core.imaging import DecodedPhoto, UnreadableError
-from huemap_core.imaging.metadata import MAX_SIDECAR_MEGABYTES, read_xmp
+from huemap_core.imaging.formats import format_of
 from huemap_core.retrieval.copies import read_encoding
 from huemap_daemon.indexing.features import FIRST
-from huemap_daemon.storage.catalog.work import DecodeResult, PhotoTask, SidecarKeywords, SidecarTask
-from huemap_daemon.storage.fingerprint import fingerprint, stat_of
-from huemap_daemon.storage.sidecars import names_in
-
-# Just enough for the reader to see that one is over its limit.
-_SIDECAR_BYTES = (MAX_SIDECAR_MEGABYTES << 20) + 1
+from huemap_daemon.storage.catalog.work import DecodeResult, PhotoTask
+from huemap_daemon.storage.fingerprint import Stat, fingerprint, stat_of
 
 
 class ChangedError(Exception):
@@ -25,20 +21,25 @@ class ChangedError(Exception):
 
 
 def glimpse(task: PhotoTask) -> DecodeResult:
-    with _open_unchanged(task) as file:
+    with open_unchanged(task.path, task.stat) as file:
         decoded = imaging.read_glimpse(file)
-        return DecodeResult(decoded, fingerprint(file) if decoded else b"")
+        return (
+            DecodeResult(decoded, fingerprint(file), format_of(file))
+            if decoded
+            else DecodeResult(None)
+        )
 
 
 def pixels(task: PhotoTask) -> DecodeResult:
-    with _open_unchanged(task) as file:
-        return DecodeResult(imaging.read_pixels(file), fingerprint(file), read_encoding(file))
+    with open_unchanged(task.path, task.stat) as file:
+        decoded, encoding = imaging.read_pixels(file, task.turn), read_encoding(file)
+        return DecodeResult(decoded, fingerprint(file), encoding.format, encoding)
 
 
 @contextmanager
-def _open_unchanged(task: PhotoTask) -> Iterator[BinaryIO]:
-    with open(task.path, "rb") as file:
-        if stat_of(os.fstat(file.fileno()))[:2] != task.stat[:2]:
+def open_unchanged(path: bytes, scanned: Stat) -> Iterator[BinaryIO]:
+    with open(path, "rb") as file:
+        if stat_of(os.fstat(file.fileno()))[:2] != scanned[:2]:
             raise ChangedError
         yield file
 
@@ -57,23 +58,10 @@ def with_records(results: list[DecodeResult]) -> list[DecodeResult]:
     return [each._replace(record=next(records)) if each.photo else each for each in results]
 
 
-def rendered(task: tuple[bytes, int | None]) -> bytes:
-    path, long_side = task
+def rendered(task: tuple[bytes, int | None, int]) -> bytes:
+    path, long_side, turn = task
     with _open_regular(path) as file:
-        return imaging.render(file, long_side)
-
-
-def sidecar_keywords(task: SidecarTask) -> SidecarKeywords:
-    keywords: SidecarKeywords = []
-    for name in names_in(task.sidecars):
-        with open(task.folder + name, "rb") as file:
-            try:
-                keywords += read_xmp(file.read(_SIDECAR_BYTES)).keywords
-            except UnreadableError as error:
-                raise UnreadableError(
-                    f"its sidecar {name.decode(errors='replace')}: {error}"
-                ) from error
-    return keywords
+        return imaging.render(file, long_side, turn)
 
 
 def _open_regular(path: bytes) -> BinaryIO:

@@ -25,8 +25,11 @@ def work_left(db: Database, feature_stages: Iterable[str]) -> WorkLeft:
     states = dict(db.execute(query))
     unread = sum(states.values())
     queued = dict(db.execute("SELECT stage, count(*) FROM backlog GROUP BY stage"))
-    (sidecars,) = db.execute(f"SELECT count(*) {_ONLINE} AND sidecars_due").fetchone()
-    stages = {"glimpse": states.get(State.NEW, 0), "pixels": unread, "keywords": sidecars}
+    (described,) = db.execute(
+        """SELECT (SELECT count(*) FROM photos WHERE metadata_due)
+        + (SELECT count(*) FROM stale_documents)"""
+    ).fetchone()
+    stages = {"glimpse": states.get(State.NEW, 0), "pixels": unread, "keywords": described}
     for stage in feature_stages:
         stages[stage] = queued.get(stage, 0) + (0 if stage == FIRST_STAGE else unread)
     stages[COPIES] = queued.get(COPIES, 0) + stages.get(KEYPOINTS, 0)
@@ -37,7 +40,8 @@ def unfinished_stages(db: Database) -> frozenset[str]:
     """The stages that could still change an answer; reading changes those of all."""
     (reading,) = db.execute(
         f"""SELECT EXISTS (SELECT 1 FROM photos WHERE {PENDING})
-        OR EXISTS (SELECT 1 {_ONLINE} AND sidecars_due)"""
+        OR EXISTS (SELECT 1 FROM photos WHERE metadata_due)
+        OR EXISTS (SELECT 1 FROM stale_documents)"""
     ).fetchone()
     query = "SELECT 1 FROM backlog WHERE stage = ?"
     every = [COPIES, *(stage for (stage,) in db.execute("SELECT stage FROM layouts"))]

@@ -18,7 +18,8 @@ _TWINS_TRIED = 4
 NUMBER = "coalesce(serial, photos.id)"
 # A hidden photo has no folder either, but it is kept for longer.
 _VANISHED = "folder IS NULL AND hidden_folder IS NULL"
-_READING = "reason, fingerprint, picture, width, height, taken, format, quality, from_camera"
+_READING = """reason, fingerprint, picture, width, height, taken, format, quality, from_camera,
+    turn, true_date, date_source, title, caption, people, rating, camera"""
 _SETTLED_STATE = f"CASE WHEN {PENDING} THEN {State.POSTPONED} ELSE state END"
 _RESUMED_STATE = f"""CASE WHEN state != {State.POSTPONED} THEN state
     WHEN picture NOT NULL AND fingerprint NOT NULL THEN {State.GLIMPSED} ELSE {State.NEW} END"""
@@ -96,10 +97,11 @@ def arrive(db: Database, folder: int, name: bytes, stat: Stat, file_id: bytes) -
     inode_alone = "size = ?3 AND mtime = ?4 AND coalesce(file_id, ?7) = ?7 AND fingerprint NOT NULL"
     (photo,) = db.execute(
         f"""INSERT INTO photos
-        (folder, name, size, mtime, ctime, modified, file_id, stem, raw, state)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {State.NEW})
+        (folder, name, size, mtime, ctime, modified, file_id, stem, raw, state, metadata_due)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {State.NEW}, 1)
         ON CONFLICT DO UPDATE
         SET (size, mtime, ctime, modified, file_id, reason) = (?3, ?4, ?5, ?6, ?7, NULL),
+            metadata_due = 1,
             state = iif({inode_alone}, {State.GLIMPSED}, {State.NEW}),
             fingerprint = iif({inode_alone}, fingerprint, NULL)
         RETURNING id""",
@@ -110,7 +112,7 @@ def arrive(db: Database, folder: int, name: bytes, stat: Stat, file_id: bytes) -
 
 def set_belongings(db: Database, photo: int, belongings: Belongings) -> None:
     db.execute(
-        """UPDATE photos SET sidecars_due = sidecars_due OR sidecars != ?2, sidecars = ?2,
+        """UPDATE photos SET metadata_due = metadata_due OR sidecars != ?2, sidecars = ?2,
         set_size = ?3 WHERE id = ?1 AND (sidecars, set_size) != (?2, ?3)""",
         [photo, *belongings],
     )
@@ -180,8 +182,7 @@ def keep_old_content(db: Database, photo: int) -> None:
 
 def vanish(db: Database, photos: Iterable[int]) -> None:
     db.execute(
-        f"""UPDATE photos SET folder = NULL, state = {_SETTLED_STATE}, sidecars_due = 0
-        WHERE id IN {LISTED}""",
+        f"UPDATE photos SET folder = NULL, state = {_SETTLED_STATE} WHERE id IN {LISTED}",
         [listed(photos)],
     )
 
@@ -200,7 +201,7 @@ def drop_replaced(db: Database, photo: int) -> None:
 
 def resume(db: Database, photos: Iterable[int]) -> None:
     db.execute(
-        f"""UPDATE photos SET state = {_RESUMED_STATE}, reason = NULL
+        f"""UPDATE photos SET state = {_RESUMED_STATE}, reason = NULL, metadata_due = 1
         WHERE id IN {LISTED} AND state = {State.POSTPONED}""",
         [listed(photos)],
     )

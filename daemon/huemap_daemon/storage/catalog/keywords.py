@@ -1,9 +1,8 @@
-"""Keywords from the photo, from its sidecars and from the user, and the terms that find them."""
+"""Keywords from the photo, from its sidecars and from the user."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal
+from unicodedata import normalize
 
 from huemap_daemon.storage.database import LISTED, Database, listed
 
@@ -13,24 +12,15 @@ Source = Literal["embedded", "sidecar", "user"]
 _TAGGED = """FROM photo_keywords CROSS JOIN photos AS own ON own.id = photo
     CROSS JOIN photos AS shown ON shown.id = coalesce(own.partner, own.id)
     WHERE own.folder NOT NULL"""
-_FOUND_BY = "keyword IN (SELECT keyword FROM terms WHERE term = ?)"
-
-
-def fold(text: str) -> str:
-    """Letter case and accents do not matter to a search."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    return re.sub(r"[\u0300-\u036f]", "", decomposed)
-
-
-def terms_of(text: str) -> list[str]:
-    """The words of a keyword or of a search, without the punctuation around and between them."""
-    parts = re.split(r"[\s,/|_-]+", fold(text))
-    return [part.strip("\"'()[].;:!?") or part for part in parts if part]
 
 
 def replace(db: Database, photo: int, source: Source, keywords: Iterable[Sequence[str]]) -> None:
     """Each keyword is a path through its hierarchy."""
     db.execute("DELETE FROM photo_keywords WHERE photo = ? AND source = ?", [photo, source])
+    add(db, photo, source, keywords)
+
+
+def add(db: Database, photo: int, source: Source, keywords: Iterable[Sequence[str]]) -> None:
     for levels in keywords:
         db.execute(
             "INSERT OR IGNORE INTO photo_keywords VALUES (?, ?, ?)",
@@ -41,9 +31,7 @@ def replace(db: Database, photo: int, source: Source, keywords: Iterable[Sequenc
 def _id_of(db: Database, keyword: str) -> int:
     if known := db.execute("SELECT id FROM keywords WHERE keyword = ?", [keyword]).fetchone():
         return int(known[0])
-    number = db.execute("INSERT INTO keywords (keyword) VALUES (?)", [keyword]).lastrowid or 0
-    db.executemany("INSERT INTO terms VALUES (?, ?)", [(t, number) for t in {*terms_of(keyword)}])
-    return number
+    return db.execute("INSERT INTO keywords (keyword) VALUES (?)", [keyword]).lastrowid or 0
 
 
 def copy_embedded(db: Database, source: int, target: int) -> None:
@@ -57,40 +45,6 @@ def copy_embedded(db: Database, source: int, target: int) -> None:
 
 def drop_source(db: Database, source: Source) -> None:
     db.execute("DELETE FROM photo_keywords WHERE source = ?", [source])
-
-
-def known_terms(db: Database, terms: Iterable[str]) -> set[str]:
-    query = f"SELECT value FROM {LISTED} WHERE EXISTS (SELECT 1 FROM terms WHERE term = value)"
-    return {term for (term,) in db.execute(query, [listed(terms)])}
-
-
-def terms_like(db: Database, term: str) -> list[str]:
-    """Those of about its length that begin as it does: few enough to compare with it one by one."""
-    rows = db.execute(
-        """SELECT DISTINCT term FROM terms WHERE term >= ?1 AND term < ?1 || char(1114111)
-        AND abs(length(term) - ?2) <= 2""",
-        [term[0], len(term)],
-    )
-    return [like for (like,) in rows]
-
-
-def pictures_with(db: Database, term: str) -> str:
-    """A picture and its date for each photo that the term finds, as one list of numbers."""
-    (numbers,) = db.execute(
-        f"""SELECT group_concat(shown.picture || ',' || shown.date) {_TAGGED} AND {_FOUND_BY}""",
-        [term],
-    ).fetchone()
-    return str(numbers or "")
-
-
-def photos_with(db: Database, terms: Iterable[str], pictures: Iterable[int]) -> set[int]:
-    """Among the photos of these pictures, those that a term finds."""
-    rows = db.execute(
-        f"""SELECT photos.id FROM photos CROSS JOIN photo_keywords ON photo = photos.id
-        CROSS JOIN terms USING (keyword) WHERE picture IN {LISTED} AND term IN {LISTED}""",
-        [listed(pictures), listed(terms)],
-    )
-    return {photo for (photo,) in rows}
 
 
 def counts(db: Database, photos: Iterable[int] | None = None) -> list[tuple[str, int]]:
@@ -112,7 +66,7 @@ def counts(db: Database, photos: Iterable[int] | None = None) -> list[tuple[str,
         count(DISTINCT {shown}) {links} GROUP BY photo_keywords.keyword""",
         values,
     )
-    return sorted(rows, key=lambda row: (fold(row[0]), row[0]))
+    return sorted(rows, key=lambda row: (normalize("NFKD", row[0].casefold()), row[0]))
 
 
 def only_in_files(db: Database, photo: int) -> list[str]:

@@ -72,7 +72,7 @@ def qualities(db: Database, photos: Iterable[int]) -> dict[int, FileQualities]:
     rows = db.execute(
         f"""SELECT id, format, quality, from_camera, taken NOT NULL,
             EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id)
-        FROM photos WHERE id IN {LISTED} AND format NOT NULL""",
+        FROM photos WHERE id IN {LISTED} AND quality NOT NULL""",
         [listed(photos)],
     )
     return {

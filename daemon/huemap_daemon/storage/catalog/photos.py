@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from huemap_daemon.storage import paths
+from huemap_daemon.storage import file_types, paths
 from huemap_daemon.storage.catalog.files import NUMBER
 from huemap_daemon.storage.catalog.states import State
 from huemap_daemon.storage.database import LISTED, Database, listed
@@ -15,6 +15,14 @@ FILTER_COLUMNS = {
     "date": ("date", "i8"),
     "width": ("width", "i4"),
     "height": ("height", "i4"),
+    "type": (file_types.NUMBER_SQL, "i2"),
+    # People rate the RAW, and see its JPEG.
+    "rating": (
+        "iif(rating, rating, (SELECT max(rating) FROM photos AS r WHERE r.partner = photos.id))",
+        "i1",
+    ),
+    "camera": ("camera", "i4"),
+    "document": ("(SELECT id FROM documents WHERE photo = photos.id)", "i4"),
 }
 
 
@@ -42,6 +50,8 @@ class Photo(NamedTuple):
     file_id: bytes
     set_size: int
     has_own_keywords: bool
+    # This is what a sidecar adds to the file's own orientation.
+    turn: int = 1
 
     @property
     def is_link(self) -> bool:
@@ -61,7 +71,8 @@ def _select(db: Database, where: str, values: Sequence[object]) -> list[Photo]:
         f"""SELECT photos.id, path, name, online, size, mtime, state, fingerprint,
             coalesce(picture, 0), coalesce(hash, x''), width, height, date, raw, partner,
             {NUMBER}, coalesce(file_id, x''), set_size,
-            EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id AND source = 'user')
+            EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id AND source = 'user'),
+            turn
         FROM photos JOIN folders ON folders.id = folder
         LEFT JOIN pictures ON pictures.id = picture WHERE {where}""",
         values,

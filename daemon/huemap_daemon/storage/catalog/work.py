@@ -1,13 +1,14 @@
 """The photos that are still to be read, and what came of reading them."""
 
 from collections.abc import Collection, Iterable
-from datetime import datetime
 from typing import NamedTuple
 
 from huemap_core.imaging import DecodedPhoto
+from huemap_core.imaging.formats import Format
+from huemap_core.imaging.orientation import UPRIGHT
 from huemap_core.retrieval.copies import EncodingInfo
 from huemap_daemon.storage import sidecars
-from huemap_daemon.storage.catalog import connection, keywords, pictures
+from huemap_daemon.storage.catalog import connection, pictures
 from huemap_daemon.storage.catalog.states import PENDING, State
 from huemap_daemon.storage.database import LISTED, Database, listed
 from huemap_daemon.storage.dates import wall_seconds
@@ -18,9 +19,7 @@ READER_VERSION = 1
 
 _FROM_PHOTOS = "FROM photos CROSS JOIN folders ON folders.id = folder"
 # A result counts only for the very file that the task was made from.
-_UNCHANGED = f"id = ? AND size = ? AND mtime = ? AND ctime = ? AND {PENDING}"
-
-SidecarKeywords = list[tuple[str, ...]]
+_UNCHANGED = f"id = ? AND size = ? AND mtime = ? AND ctime = ? AND turn = ? AND {PENDING}"
 
 
 class PhotoTask(NamedTuple):
@@ -29,14 +28,7 @@ class PhotoTask(NamedTuple):
     id: int
     path: bytes
     stat: Stat
-
-
-class SidecarTask(NamedTuple):
-    """This task asks for the sidecars that a photo's signature names to be read."""
-
-    id: int
-    folder: bytes
-    sidecars: bytes
+    turn: int = UPRIGHT
 
 
 class DecodeResult(NamedTuple):
@@ -44,6 +36,7 @@ class DecodeResult(NamedTuple):
 
     photo: DecodedPhoto | None
     fingerprint: bytes = b""
+    format: Format | None = None
     # Only the *pixels* stage reads it, and so it marks a result as final.
     encoding: EncodingInfo | None = None
     record: bytes = b""
@@ -73,39 +66,39 @@ def tasks_for(db: Database, photos: Iterable[int]) -> list[PhotoTask]:
 
 
 def _photo_tasks(db: Database, where: str, values: list[object]) -> list[PhotoTask]:
-    rows = db.execute(
-        f"SELECT photos.id, path, name, size, mtime, ctime {_FROM_PHOTOS} WHERE {where}", values
-    )
+    columns = "photos.id, path, name, size, mtime, ctime, turn"
+    rows = db.execute(f"SELECT {columns} {_FROM_PHOTOS} WHERE {where}", values)
     return [
-        PhotoTask(photo, folder + name, (size, mtime, ctime))
-        for photo, folder, name, size, mtime, ctime in rows
+        PhotoTask(photo, folder + name, (size, mtime, ctime), turn)
+        for photo, folder, name, size, mtime, ctime, turn in rows
     ]
 
 
 def record_decoded(db: Database, task: PhotoTask, result: DecodeResult) -> None:
-    if not db.execute(f"SELECT 1 FROM photos WHERE {_UNCHANGED}", [task.id, *task.stat]).fetchone():
+    query = f"SELECT 1 FROM photos WHERE {_UNCHANGED}"
+    if not db.execute(query, [task.id, *task.stat, task.turn]).fetchone():
         return
     if (decoded := result.photo) is None:
         db.execute("UPDATE photos SET state = ? WHERE id = ?", [State.UNSEEN, task.id])
         return
     picture = pictures.store(db, decoded.preview, result.record, final=bool(result.encoding))
     db.execute(
-        """UPDATE photos SET (state, reason, fingerprint, picture, width, height, taken)
-        = (?, NULL, ?, ?, ?, ?, ?) WHERE id = ?""",
+        """UPDATE photos SET (state, reason, fingerprint, picture, width, height, format, taken)
+        = (?, NULL, ?, ?, ?, ?, ?, iif(metadata_due, ?7, coalesce(taken, ?7))) WHERE id = ?""",
         [
             State.READ if result.encoding else State.GLIMPSED,
             result.fingerprint,
             picture,
             decoded.width,
             decoded.height,
-            wall_seconds(datetime.fromisoformat(decoded.taken)) if decoded.taken else None,
+            result.format,
+            wall_seconds(decoded.taken) if decoded.taken else None,
             task.id,
         ],
     )
     if result.encoding:
         query = "UPDATE photos SET (format, quality, from_camera) = (?, ?, ?) WHERE id = ?"
         db.execute(query, [*result.encoding, task.id])
-        keywords.replace(db, task.id, "embedded", decoded.keywords)
 
 
 def record_failure(db: Database, task: PhotoTask, reason: str | None, lasting: bool) -> None:
@@ -115,8 +108,8 @@ def record_failure(db: Database, task: PhotoTask, reason: str | None, lasting: b
         else f"state = {State.POSTPONED}"
     )
     db.execute(
-        f"UPDATE photos SET {change}, reason = ? WHERE {_UNCHANGED}",
-        [reason, task.id, *task.stat],
+        f"UPDATE photos SET {change}, reason = ?, metadata_due = 0 WHERE {_UNCHANGED}",
+        [reason, task.id, *task.stat, task.turn],
     )
 
 
@@ -132,34 +125,7 @@ def postpone_volume(db: Database, volume: str, reason: str) -> None:
         [reason, volume],
     )
     db.execute(
-        """UPDATE photos SET sidecars = ?, sidecars_due = 0
-        WHERE sidecars_due AND folder IN (SELECT id FROM folders WHERE volume = ?)""",
+        """UPDATE photos SET sidecars = ?, metadata_due = 0
+        WHERE metadata_due AND folder IN (SELECT id FROM folders WHERE volume = ?)""",
         [sidecars.UNKNOWN, volume],
     )
-
-
-def sidecar_tasks(db: Database, limit: int, busy: Collection[int]) -> list[SidecarTask]:
-    rows = db.execute(
-        f"""SELECT photos.id, path, sidecars {_FROM_PHOTOS}
-        WHERE sidecars_due AND online AND photos.id NOT IN {LISTED} LIMIT ?""",
-        [listed(busy), limit],
-    )
-    return [SidecarTask(*row) for row in rows]
-
-
-def record_sidecars(db: Database, task: SidecarTask, found: SidecarKeywords) -> None:
-    if _finish_sidecars(db, task, task.sidecars, None):
-        keywords.replace(db, task.id, "sidecar", found)
-
-
-def record_sidecar_failure(
-    db: Database, task: SidecarTask, reason: str | None, lasting: bool
-) -> None:
-    _finish_sidecars(db, task, task.sidecars if lasting else sidecars.UNKNOWN, reason)
-
-
-def _finish_sidecars(db: Database, task: SidecarTask, signature: bytes, why: str | None) -> bool:
-    """Return whether the sidecars are still those that the task was made for."""
-    query = """UPDATE photos SET sidecars = ?, sidecars_due = 0, sidecar_problem = ?
-        WHERE id = ? AND sidecars = ?"""
-    return db.execute(query, [signature, why, task.id, task.sidecars]).rowcount > 0

@@ -12,7 +12,7 @@ from huemap_daemon.storage.database import Database
 from huemap_daemon.storage.index.rows import PhotoRows, PictureRows
 from huemap_daemon.storage.index.snapshot import Snapshot, Table
 
-FORMAT = 2
+FORMAT = 3
 _PHOTOS = "photos"
 # Every query scans the rows of deleted pictures too; past this share it pays to copy the rest.
 DEAD_SHARE = 0.2

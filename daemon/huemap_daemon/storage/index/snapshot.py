@@ -103,8 +103,10 @@ class Snapshot:
     def row_of(self, picture: int) -> int | None:
         return _find_row(self.ids, picture)
 
-    def row_of_photo(self, photo: int) -> int | None:
-        return _find_row(self.photos["ids"], photo)
+    def has_photo(self, mask: NDArray[np.bool_], photo: int) -> bool:
+        """Return whether a mask of photos is true for the one with this id."""
+        row = _find_row(self.photos["ids"], photo)
+        return row is not None and bool(mask[row])
 
 
 def _find_row(ids: NDArray[np.int64], wanted: int) -> int | None:
