@@ -19,6 +19,7 @@ from huemap_core.retrieval.masks import pictures_of_photos, shown_photos
 from huemap_core.retrieval.prefilter.arrays import Prefilter
 from huemap_core.retrieval.refractory import KeywordSets, dynamics, rank_refractory
 from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
+from huemap_core.retrieval.sketch import Sketch, rank_sketch
 
 
 def warm_searches(*, prefiltered: bool = False) -> None:
@@ -41,6 +42,7 @@ def warm_the_rest() -> None:
     for by in som.MAPS:
         photo_map = som.adapt(som.PhotoMap.empty(by), columns, rows, library.hash_prefix)
         som.summarise(photo_map, 1, rows, library.hash_prefix)
+    rank_sketch(library, [Sketch.from_dabs([(0, 0, 1, "#008080")])], [], 1)
     inverted = build_inverted_file(columns, rows)
     pick_candidates(Probe.of_row(columns, 0), inverted, library, np.flatnonzero(rows), 1)
     keywords = KeywordSets.of([0], [0], {0: "word"}).asking(["word"])

@@ -129,6 +129,18 @@ class Client:
     ) -> replies.Matches:
         return self.ask(requests.Search(text, limit, 0, min_score, scope_of(**filters), varied))
 
+    def sketch(
+        self,
+        dabs: Iterable[requests.Dab],
+        *,
+        limit: int = DEFAULT_LIMIT,
+        min_score: float = 0.0,
+        varied: bool = False,
+        **filters: Any,
+    ) -> replies.Matches:
+        """Search by dabs of colour. For a sketch in a file, use `similar` with `by="sketch"`."""
+        return self.ask(requests.Sketch([*dabs], limit, 0, min_score, scope_of(**filters), varied))
+
     def rankers(self) -> list[replies.Ranker]:
         return self.ask(requests.Rankers()).rankers
 

@@ -16,6 +16,7 @@ Positive = Annotated[int, Meta(ge=1, le=2**31)]
 Stars = Annotated[int, Meta(ge=0, le=5)]
 Shape = Literal["landscape", "portrait", "square", "panorama"]
 Some = Annotated[list[str], Meta(min_length=1)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 DEFAULT_LIMIT = 20
 
@@ -121,6 +122,26 @@ class Similar(Request[replies.Matches]):
     # Only what passes the thresholds of the search by layout, scenery or objects.
     strict: bool = False
     # One frame of each burst before a second of any.
+    varied: bool = False
+
+
+class Dab(Struct, frozen=True, forbid_unknown_fields=True):
+    """A dab is a disc of paint, in fractions of the picture's sides. With no colour, it erases."""
+
+    x: Fraction
+    y: Fraction
+    radius: Fraction
+    colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] | None
+
+
+class Sketch(Request[replies.Matches]):
+    """List the photos that have their colours where these dabs, painted in turn, have them."""
+
+    dabs: list[Dab]
+    limit: Positive = DEFAULT_LIMIT
+    offset: Count = 0
+    min_score: float = 0.0
+    scope: Scope = field(default_factory=Scope)
     varied: bool = False
 
 

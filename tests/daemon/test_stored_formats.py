@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness import paths
+from huemap_protocol.requests import Dab
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
 TEAL_PHOTO, ITS_COPY, ORANGE_PHOTO = (
@@ -31,6 +32,7 @@ def test_a_stored_home_opens(home, client, sample):
     assert paths(client.search("rome")) == [TEAL_PHOTO]
     assert paths(client.search("copy", type="jpeg")) == [ITS_COPY]
     assert paths(client.similar(TEAL_PHOTO, limit=1)) == [ITS_COPY]
+    assert paths(client.sketch([Dab(0.5, 0.5, 0.3, "#f07d14")], limit=1)) == [ORANGE_PHOTO]
     assert paths(client.copies(TEAL_PHOTO)) == [] == client.duplicates()
     client.untag("Places/Rome", TEAL_PHOTO)
     assert client.keywords() == []

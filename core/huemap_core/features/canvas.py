@@ -12,7 +12,7 @@ from huemap_core.features.lab import lab_of
 # measured far more finely than by a grid of as many points.
 SAMPLES, LATTICE_STEP = 2584, 1597
 _ORDER = np.arange(SAMPLES)
-_POINTS = (
+SAMPLE_POINTS = (
     np.stack([_ORDER * LATTICE_STEP % SAMPLES, _ORDER]) + 0.5
 ) / SAMPLES  # (2, SAMPLES): x, y
 
@@ -23,8 +23,8 @@ CENTRE_SIGMA = 0.22  # of the picture's side
 BORDER_WIDTH = 0.08
 BACKDROP_SHARE = 0.03  # a colour that fills this much of the border counts half as subject
 EVEN_PART = 0.15  # of the subject is spread evenly, so that an accent in a corner is still found
-_CENTRE = np.exp(-((_POINTS - 0.5) ** 2).sum(0) / (2 * CENTRE_SIGMA**2)).astype(np.float32)
-_BORDER = np.flatnonzero(np.abs(_POINTS - 0.5).max(0) > 0.5 - BORDER_WIDTH)
+_CENTRE = np.exp(-((SAMPLE_POINTS - 0.5) ** 2).sum(0) / (2 * CENTRE_SIGMA**2)).astype(np.float32)
+_BORDER = np.flatnonzero(np.abs(SAMPLE_POINTS - 0.5).max(0) > 0.5 - BORDER_WIDTH)
 
 
 class Canvas:
@@ -52,9 +52,9 @@ class Canvas:
         height, width = self.preview.shape[:2]
         if self.alpha is not None:
             visible = np.cumsum(self.alpha, dtype=np.int64)
-            along = (_ORDER + _POINTS[0]) / SAMPLES
+            along = (_ORDER + SAMPLE_POINTS[0]) / SAMPLES
             return np.asarray(np.searchsorted(visible, along * visible[-1], side="right"), np.intp)
-        x, y = (_POINTS * [[width], [height]]).astype(np.intp)
+        x, y = (SAMPLE_POINTS * [[width], [height]]).astype(np.intp)
         return np.asarray(y * width + x, np.intp)
 
     @cached_property

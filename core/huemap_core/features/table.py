@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.features import colour_shares, histogram, look, palette
+from huemap_core.features import colour_grid, colour_shares, histogram, look, palette
 from huemap_core.features.canvas import Canvas
 
 Vectors = Mapping[str, NDArray[Any]]
@@ -32,6 +32,7 @@ FEATURES = (
     Feature("look", 1, np.dtype(np.int8), look.WIDTH, look.compute),
     Feature("colour_shares", 1, np.dtype(np.uint8), colour_shares.WIDTH, colour_shares.compute),
     Feature("palette", 1, np.dtype(np.uint8), palette.WIDTH, palette.compute),
+    Feature("colour_grid", 1, np.dtype(np.uint8), colour_grid.WIDTH, colour_grid.compute),
 )
 
 

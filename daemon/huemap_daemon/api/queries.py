@@ -1,9 +1,10 @@
-"""Requests for ranked lists: by example and by text, and what there is to filter them by."""
+"""Requests for ranked lists: by example, sketch and text, and what there is to filter them by."""
 
 from huemap_daemon.query.facets import facets_of
 from huemap_daemon.query.rankers import RANKERS
 from huemap_daemon.query.results import page_of
 from huemap_daemon.query.similar import SimilarSearch
+from huemap_daemon.query.sketch import rank_dabs
 from huemap_daemon.query.text_search import TextSearch
 from huemap_daemon.query.view import ViewFactory
 from huemap_protocol import Matches, replies, requests
@@ -11,6 +12,10 @@ from huemap_protocol import Matches, replies, requests
 
 def similar(search: SimilarSearch, request: requests.Similar) -> Matches:
     return page_of(search.rank(request), request)
+
+
+def sketch(views: ViewFactory, request: requests.Sketch) -> Matches:
+    return page_of(rank_dabs(views, request), request)
 
 
 def search(search: TextSearch, request: requests.Search) -> Matches:

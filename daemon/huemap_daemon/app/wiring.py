@@ -99,6 +99,7 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.Pause: partial(control.pause, indexer),
         requests.Resume: partial(control.resume, indexer),
         requests.Similar: partial(queries.similar, similar),
+        requests.Sketch: partial(queries.sketch, views),
         requests.Rankers: partial(queries.rankers, similar),
         requests.Search: partial(queries.search, text),
         requests.Facets: partial(queries.facets, views),

@@ -65,9 +65,11 @@ class ExampleReader:
         decoded = self._decoders.run_or_raise(tasks.uploaded, content, "the picture")
         return Example(decoded.width, decoded.height, decoded.preview)
 
-    def table_for(self, given: Sequence[Example], snapshot: Snapshot, stage: str) -> Table:
+    def table_for(
+        self, given: Sequence[Example], snapshot: Snapshot, stage: str, having: str | None = None
+    ) -> Table:
         """During an upgrade the old features cover the library, but cannot be computed any more."""
-        serving = snapshot.serving(stage)
+        serving = snapshot.serving(stage, having)
         has_all = all(example.row_in(snapshot, serving) is not None for example in given)
         return serving if has_all else snapshot.tables[stage]
 

@@ -8,9 +8,11 @@ from huemap_core.features import Vectors
 from huemap_core.retrieval.candidates import Candidates, Ranking
 from huemap_core.retrieval.refractory import QueryKeywords, rank_refractory
 from huemap_core.retrieval.similar import rank_similar
+from huemap_core.retrieval.sketch import Sketch, rank_sketch
 from huemap_core.subject.ranking import rank_blended, rank_subject
 from huemap_daemon.storage.record_schema import FIRST_STAGE, REGIONS
 from huemap_daemon.subject.model import SUBJECT
+from huemap_protocol import HuemapError
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class RankerInput:
     # It reads the keywords only when it is called, and gives None if the examples have none.
     keywords: Callable[[], QueryKeywords | None]
     strict: bool
+    like_previews: Sequence[bytes]
+    unlike_previews: Sequence[bytes]
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Ranker:
     # It gives up to so many of the best, and leaves none out unless it is strict.
     rank: Callable[[RankerInput, int], Ranking]
     can_be_strict: bool = False
+    # It reads this feature, which a library that is being upgraded may lack.
+    new_feature: str | None = None
 
 
 def _nearest(by: str, description: str) -> Ranker:
@@ -55,9 +61,29 @@ def _refractory(by: str, description: str) -> Ranker:
     return Ranker(description, (REGIONS,), rank, can_be_strict=True)
 
 
+def with_paint(sketch: Sketch) -> Sketch:
+    if not sketch.cover.any():
+        raise HuemapError("bad-request", "the sketch has no paint: all of it is transparent")
+    return sketch
+
+
+def _by_sketch(given: RankerInput, limit: int) -> Ranking:
+    like, unlike = (
+        [with_paint(Sketch.from_preview(preview)) for preview in previews]
+        for previews in (given.like_previews, given.unlike_previews)
+    )
+    return rank_sketch(given.candidates, like, unlike, limit)
+
+
 RANKERS: Mapping[str, Ranker] = {
     "look": _nearest("look", "The same kind of scene, in colour, layout and texture"),
     "colour": _nearest("colour", "The same colours, in any arrangement"),
+    "sketch": Ranker(
+        "The same colours in the same places; transparent parts can be anything",
+        (FIRST_STAGE,),
+        _by_sketch,
+        new_feature="colour_grid",
+    ),
     "layout": _refractory("layout", "The same composition, whatever the things' colours"),
     "scenery": _refractory("scenery", "The same landscape, whatever stands in it"),
     "objects": _refractory("objects", "The same man-made things, in a similar place"),

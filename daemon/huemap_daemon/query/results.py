@@ -37,7 +37,9 @@ class RankedList:
     suggestions: Sequence[str] = ()
 
 
-def page_of(ranked: RankedList, request: requests.Similar | requests.Search) -> Matches:
+def page_of(
+    ranked: RankedList, request: requests.Similar | requests.Search | requests.Sketch
+) -> Matches:
     view, end = ranked.view, request.offset + request.limit
     limits.check_page(end)
     best, count = ranked.best, ranked.count

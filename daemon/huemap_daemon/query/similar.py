@@ -30,7 +30,8 @@ class SimilarSearch:
         )
         view = self.views.open(request.scope).without(like, unlike)
         tables = [
-            self.examples.table_for(like + unlike, view.snapshot, stage) for stage in ranker.stages
+            self.examples.table_for(like + unlike, view.snapshot, stage, ranker.new_feature)
+            for stage in ranker.stages
         ]
         given = RankerInput(
             view.candidates(*tables),
@@ -39,6 +40,8 @@ class SimilarSearch:
             [self.examples.vectors_of(example, view.snapshot, *tables) for example in unlike],
             cache(partial(_keywords_of, view, like)),
             request.strict,
+            [example.preview for example in like],
+            [example.preview for example in unlike],
         )
         count = None if request.strict else partial(np.count_nonzero, given.candidates.allowed)
         return RankedList(view, ranker.stages[-1], partial(ranker.rank, given), count)

@@ -55,7 +55,7 @@ def rankers(as_json: bool) -> None:
     "--by",
     type=_RankerName(),
     metavar="RANKER",
-    help="What is to be alike, such as look, colour, layout, scenery, objects or subject; "
+    help="What is to be alike, such as look, colour, sketch, layout, scenery or objects; "
     "`huemap rankers` describes each.  "
     "[default: look, blended with the subject if that is enabled]",
 )

@@ -85,9 +85,13 @@ class Snapshot:
         key = "covers", table.stage, *table.versions.items()
         return self.cached(key, lambda: not (self.live & ~table.present).any())
 
-    def serving(self, stage: str = FIRST_STAGE) -> Table:
-        """Return the table that covers the library: during an upgrade, the old one."""
-        return self.outgoing.get(stage) or self.tables[stage]
+    def serving(self, stage: str = FIRST_STAGE, having: str | None = None) -> Table:
+        """Return the table that covers the library: during an upgrade, the old one.
+
+        If the old one lacks the feature that `having` names, return the new one, as far as it goes.
+        """
+        old = self.outgoing.get(stage)
+        return old if old and (having is None or having in old.versions) else self.tables[stage]
 
     def rows_with_values(self, pairs: str) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
         """From the catalog's text "picture,value,picture,value,…", for the pictures with rows."""
