@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 ENDS_EARLY = "the file ends early"
-DAMAGED = "the picture is damaged, cut off, or stored in an unsupported way"
 NOT_A_PICTURE = "not a picture"
 
 # Each fits a worker's 4 GB: the file, the decoder's buffers and one copy of the pixels.
@@ -21,6 +20,13 @@ _RAN_OUT = re.compile(r"truncated|end of file|not enough", re.IGNORECASE)
 
 class UnreadableError(Exception):
     """The file's content cannot be read. The message is the reason, short and for a user."""
+
+
+class DamagedError(UnreadableError):
+    """A decoder failed, and did not say why."""
+
+    def __str__(self) -> str:
+        return "the picture is damaged, cut off, or stored in an unsupported way"
 
 
 def check_pixels(size: tuple[int, int], megapixels: int = MAX_MEGAPIXELS) -> None:
@@ -47,7 +53,10 @@ def blaming_content() -> Iterator[None]:
     except Exception as error:
         if isinstance(error, OSError) and error.errno is not None:
             raise
-        raise UnreadableError(ENDS_EARLY if _RAN_OUT.search(str(error)) else DAMAGED) from error
+        # Pillow and libheif have no class for this, and only their message tells.
+        if _RAN_OUT.search(str(error)):
+            raise UnreadableError(ENDS_EARLY) from error
+        raise DamagedError from error
 
 
 @contextmanager

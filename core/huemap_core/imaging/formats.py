@@ -6,9 +6,9 @@ from typing import BinaryIO, Literal
 
 from huemap_core.imaging import bitmap, glimpse, heif, jpeg, jxl, psd, raw, tiff
 from huemap_core.imaging.errors import (
-    DAMAGED,
     ENDS_EARLY,
     NOT_A_PICTURE,
+    DamagedError,
     UnreadableError,
     blaming_content,
     silenced,
@@ -64,8 +64,8 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
     try:
         with blaming_content(), silenced():
             return decoder(file, fit)
-    except UnreadableError as error:
-        if str(error) == DAMAGED and is_cut_off(file):
+    except DamagedError as error:
+        if is_cut_off(file):
             raise UnreadableError(ENDS_EARLY) from error
         raise
 

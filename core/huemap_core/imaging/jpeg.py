@@ -10,9 +10,9 @@ from typing import BinaryIO
 from PIL import Image
 
 from huemap_core.imaging.errors import (
-    DAMAGED,
     ENDS_EARLY,
     MAX_MEGAPIXELS,
+    DamagedError,
     UnreadableError,
     check_pixels,
     read_whole,
@@ -74,7 +74,7 @@ def read_head(file: BinaryIO) -> Head:
             file.seek(length, io.SEEK_CUR)
     bits, height, width, channels = struct.unpack_from(">BHHB", header.ljust(6, b"\0"))
     if not width or not height or channels not in _MODES:
-        raise UnreadableError(DAMAGED)
+        raise DamagedError
     if bits != 8:
         raise UnreadableError(f"JPEG with {bits} bits a sample is not supported")
     return Head(
@@ -114,7 +114,7 @@ def decode_pixels(data: bytes, head: Head, wanted: Size) -> Image.Image:
         return _decompress(data, head, scale)
     except ValueError:
         if data.endswith(_END):
-            raise UnreadableError(DAMAGED) from None
+            raise DamagedError from None
     data = data.removesuffix(_END[:1])
     if not _is_whole(data, head):
         raise UnreadableError(ENDS_EARLY)

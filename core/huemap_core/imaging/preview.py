@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from huemap_core.imaging.colour import to_srgb
-from huemap_core.imaging.errors import DAMAGED, UnreadableError
+from huemap_core.imaging.errors import DamagedError
 from huemap_core.imaging.picture import Picture, Size, turned
 
 Pixels = NDArray[np.uint8]
@@ -60,7 +60,7 @@ def open_preview(preview: bytes) -> Pixels:
     flags = cv2.IMREAD_COLOR_RGB if is_opaque else cv2.IMREAD_UNCHANGED
     pixels = cv2.imdecode(np.frombuffer(preview, np.uint8), flags) if preview else None
     if pixels is None:
-        raise UnreadableError(DAMAGED)
+        raise DamagedError
     if is_opaque:
         return np.asarray(pixels, np.uint8)
     return _on_backdrop(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGRA2RGBA), np.uint8))

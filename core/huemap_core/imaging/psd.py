@@ -12,9 +12,9 @@ from PIL import Image
 
 from huemap_core.imaging.bitmap import eight_bits, plain
 from huemap_core.imaging.errors import (
-    DAMAGED,
     ENDS_EARLY,
     MAX_MEGAPIXELS,
+    DamagedError,
     UnreadableError,
     check_pixels,
 )
@@ -32,7 +32,7 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
     file.seek(0)
     version, channels, height, width, bits, code = _HEADER.unpack(_read(file, _HEADER.size))
     if version != 1 or code not in _MODES or bits not in _SAMPLE_TYPES:
-        raise UnreadableError(DAMAGED)
+        raise DamagedError
     check_pixels((width, height), MAX_MEGAPIXELS * 8 // bits)
     palette = _read(file, _number(file, 4))
     resources = _read(file, _number(file, 4))

@@ -9,7 +9,7 @@ from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
 from huemap_core.imaging import raw
 from huemap_core.imaging.bitmap import eight_bits, plain
-from huemap_core.imaging.errors import DAMAGED, UnreadableError, check_pixels, read_whole
+from huemap_core.imaging.errors import DamagedError, check_pixels, read_whole
 from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.picture import Fit, Picture
 from huemap_core.imaging.tags import Tag
@@ -70,7 +70,7 @@ def _through_opencv(data: bytes) -> Image.Image:
     """Pillow has no mode for colour in floats."""
     samples = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
     if samples is None:
-        raise UnreadableError(DAMAGED)
+        raise DamagedError
     pixels = eight_bits(samples)
     if pixels.ndim == 3:
         pixels = pixels[..., [2, 1, 0, 3][: pixels.shape[2]]]
