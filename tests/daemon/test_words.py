@@ -209,7 +209,7 @@ def test_details(client, shared_home):
 def test_facets(client):
     facets = client.ask(requests.Facets(Scope(camera="acme")))
     assert facets.years == {2010: 1, 2019: 1, 2021: 1}
-    assert (facets.cameras["Acme One"], facets.types["dng"], facets.rated) == (3, 1, 4)
+    assert (facets.cameras["Acme One"], facets.types["raw"], facets.rated) == (3, 1, 4)
     assert facets.examples == ["Beach", "Amber Łoś", "Holiday Cornwall"]
 
 

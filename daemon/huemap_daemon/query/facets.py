@@ -1,11 +1,13 @@
 """What the library holds, for a client that offers filters: its years, cameras and types."""
 
+from collections import Counter
+
 import numpy as np
 from numpy.typing import NDArray
 
 from huemap_daemon.query.view import LibraryView
 from huemap_daemon.storage.catalog import documents, metadata
-from huemap_daemon.storage.file_types import TYPES
+from huemap_daemon.storage.file_types import GROUPS, TYPES
 from huemap_protocol import replies
 
 _DAY_SECONDS = 86_400
@@ -19,13 +21,15 @@ def facets_of(view: LibraryView) -> replies.Facets:
     searchable = photos["picture_row"] >= 0
     with view.library.read() as db:
         cameras, words = metadata.cameras(db), documents.example_words(db)
-    by_camera: dict[str, int] = {}
+    by_camera, types = Counter[str](), Counter[str]()
     for number, count in _counts(photos["camera"][searchable]).items():
         if camera := cameras.get(number):
-            by_camera[camera.name] = by_camera.get(camera.name, 0) + count
-    types = {TYPES[n]: count for n, count in _counts(photos["type"][searchable]).items() if n}
+            by_camera[camera.name] += count
+    for number, count in _counts(photos["type"][searchable]).items():
+        if name := TYPES.get(number):
+            types["raw" if name in GROUPS["raw"] else name] += count
     rated = int(np.count_nonzero(searchable & (photos["rating"] > 0)))
-    return replies.Facets(_years(view), by_camera, types, rated, words)
+    return replies.Facets(_years(view), dict(by_camera), dict(types), rated, words)
 
 
 def _years(view: LibraryView) -> dict[int, int]:

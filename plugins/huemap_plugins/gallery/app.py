@@ -111,7 +111,12 @@ def _encoded(reply: object) -> Response:
 
 async def _failure(_: Request, error: Exception) -> Response:
     assert isinstance(error, HuemapError)
-    body = {"code": error.code, "message": error.message.encode(errors="replace").decode()}
+    body = {
+        "code": error.code,
+        "message": error.message.encode(errors="replace").decode(),
+        "unknown": error.unknown,
+        "suggestions": error.suggestions,
+    }
     status = _STATUSES.get(error.code, 400)
     return Response(msgspec.json.encode(body), status, media_type="application/json")
 

@@ -48,7 +48,8 @@ def open_search(
     scope: Scope = _EVERYTHING,
 ) -> str:
     _check(client, requests.Search(text, limit=1, scope=scope))
-    return _show("search", scope, q=text, varied=int(varied), min=min_score)
+    options = {"newest": int(not text.strip()), "varied": int(varied), "min": min_score}
+    return _show("search", scope, q=text, **options)
 
 
 def open_map(

@@ -17,6 +17,7 @@ Message = TypeVar("Message")
 _PERMITTED: dict[type[Request[Any]], tuple[str, ...]] = {
     requests.Similar: ("like", "unlike"),
     requests.Search: (),
+    requests.Facets: (),
     requests.Describe: ("photo",),
     requests.Photos: ("ids",),
     requests.Folders: (),

@@ -2,10 +2,14 @@
 
 import { amended, go, link, parameters, viewName } from "./address.js";
 import { el, fill, icon, iconButton } from "./dom.js";
+import { exampleTexts } from "./examples.js";
 import { counted, durationOf } from "./format.js";
 import { isCovered, isTyping } from "./input.js";
+import { Resource } from "./resource.js";
 import { latest, onStatus } from "./status.js";
 import { choosePicture } from "./uploads.js";
+
+const EXAMPLES_REST_MS = 15_000;
 
 const tabs = el("nav", { "aria-label": "Views" });
 const summaryText = el("span");
@@ -13,8 +17,8 @@ const bar = el("progress", { max: 100, "aria-label": "Indexing" });
 const summary = el("a.summary", { href: "library", hidden: true }, summaryText, bar);
 const box = el("input", {
   type: "search",
-  "aria-label": "Search by colour or keyword",
-  placeholder: "teal, 60% blue 20% orange, beach…",
+  "aria-label": "Search by colour, word or year",
+  placeholder: "Search…",
   autocomplete: "off",
   spellcheck: "false",
 });
@@ -45,6 +49,12 @@ export function mountHeader(views, home) {
     summary,
   );
   onStatus(showSummary);
+  const examples = new Resource(new AbortController().signal, {
+    load: exampleTexts,
+    onChange: () => (box.placeholder = `${examples.value?.join(", ") || "Search"}…`),
+    restMs: EXAMPLES_REST_MS,
+  });
+  onStatus(() => examples.wanted || examples.set({}));
 }
 
 export function updateHeader(currentTab) {

@@ -23,6 +23,8 @@ let shownTrouble = null;
 /** The server's last reply that had the daemon's status in it. */
 export let latest = null;
 
+export const hasSubjectModel = () => "subject" in (latest?.status.stages ?? {});
+
 export function onStatus(listener, signal) {
   events.addEventListener("status", listener, { signal });
   if (latest) listener();

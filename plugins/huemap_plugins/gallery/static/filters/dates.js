@@ -2,6 +2,7 @@
 
 import { amended, go } from "../address.js";
 import { el } from "../dom.js";
+import { YearHistogram } from "./years.js";
 
 const LABELS = { after: "From", before: "Before" };
 
@@ -26,9 +27,11 @@ function problem({ after, before }) {
 function control() {
   const inputs = Object.keys(LABELS).map(dateInput);
   const labels = inputs.map((input) => el("label", {}, LABELS[input.name], input));
+  const histogram = new YearHistogram();
   return {
-    element: el(".field-group", {}, labels),
-    update(scope) {
+    element: el(".field-group", {}, histogram.element, labels),
+    update(scope, facets) {
+      histogram.show(facets.years, (year) => overlaps(year, scope));
       for (const input of inputs) {
         const day = firstMomentOf(scope[input.name]).split("T")[0];
         if (input.value !== day) input.value = day;
@@ -36,6 +39,12 @@ function control() {
       }
     },
   };
+}
+
+/** Returns whether a date is set, and the dates admit some of the year. */
+function overlaps(year, { after, before }) {
+  const [start, end, first, next] = [after, before, `${year}`, `${year + 1}`].map(firstMomentOf);
+  return Boolean(start || end) && start < next && (!end || first < end);
 }
 
 function dateInput(name) {

@@ -2,6 +2,7 @@
 
 import { amended, carryAlong } from "../address.js";
 import { Failure } from "../api.js";
+import { cameraFilter, ratingFilter, shapeFilter, sizeFilter, typeFilter } from "./choices.js";
 import { dateFilter } from "./dates.js";
 import { folderFilter } from "./folder.js";
 
@@ -10,10 +11,18 @@ import { folderFilter } from "./folder.js";
  * - `parameters`: its names in the address;
  * - `scope(given)`: its fields of a request's scope, which are null when it is not set;
  * - `summary(scope)`: a few words for when it is set;
- * - `control(signal)`: its `{element, update(scope)}`, which changes the address;
+ * - `control(signal)`: its `{element, update(scope, facets)}`, which changes the address;
  * - `problem(scope)`, if it can be set so that it admits nothing: a sentence that says why.
  */
-export const FILTERS = [folderFilter, dateFilter];
+export const FILTERS = [
+  folderFilter,
+  dateFilter,
+  shapeFilter,
+  sizeFilter,
+  typeFilter,
+  ratingFilter,
+  cameraFilter,
+];
 
 const PARAMETERS = FILTERS.flatMap(({ parameters }) => parameters);
 carryAlong(PARAMETERS);

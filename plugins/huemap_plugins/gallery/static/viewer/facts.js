@@ -4,9 +4,16 @@ import * as actions from "../actions.js";
 import { link } from "../address.js";
 import { textOf } from "../colour/mixture.js";
 import { button, el, fillIfChanged, icon, section } from "../dom.js";
-import { dateOf, folderOf, measuresOf, nameOf, pathOf } from "../format.js";
+import { counted, dateOf, folderOf, measuresOf, nameOf, pathOf } from "../format.js";
 import { KeywordEditor } from "../selection/keywords.js";
 import { selection } from "../selection/selection.js";
+
+const DATE_SOURCES = {
+  sidecar: "from its sidecar",
+  metadata: "from its metadata",
+  name: "from its name",
+  disk: "when the file last changed",
+};
 
 /** This is the panel beside the large picture. */
 export class Facts {
@@ -61,19 +68,36 @@ export class Facts {
 }
 
 function summary(photo) {
-  const { uri, date } = photo;
+  const { uri, date, date_source, camera, rating } = photo;
   const folder = uri && folderOf(uri);
   return el(
     "section",
     {},
     el("h1", {}, nameOf(uri)),
-    date && el("p", {}, dateOf(date)),
+    description(photo),
+    date && el("p", {}, dateOf(date), " ", el("small", {}, DATE_SOURCES[date_source])),
     el("p", {}, measuresOf(photo)),
+    camera && el("p", {}, camera),
+    rating && stars(rating),
     uri && el("a.path", { href: link("map", { in: folder }) }, pathOf(folder)),
     photo.offline && el("p.note", {}, "Offline: this is the preview kept of it."),
     photo.provisional && el("p.note", {}, "Provisional: so far indexed by its thumbnail."),
   );
 }
+
+function description({ title, caption, people = [] }) {
+  const person = (name, at) => [
+    at > 0 && ", ",
+    el("a", { href: link("search", { q: `"${name.replace(/["“”„«»]/g, "")}"` }) }, name),
+  ];
+  const lines = [title && el("b", {}, title), caption, people.length && people.map(person)];
+  return lines.map((line) => line && el("p.written", {}, line));
+}
+
+const stars = (rating) =>
+  rating < 0
+    ? el("p", {}, "Rejected")
+    : el("p", { role: "img", "aria-label": counted(rating, "star") }, "★".repeat(rating));
 
 function fileActions(photo) {
   const needsFile = { disabled: photo.offline };

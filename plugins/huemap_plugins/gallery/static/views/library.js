@@ -1,4 +1,4 @@
-// The folders, how far indexing has come, and the files that were skipped.
+// The folders, how far indexing has come, the subject model, and the files that were skipped.
 
 import { link } from "../address.js";
 import { ask, post } from "../api.js";
@@ -6,16 +6,15 @@ import { button, el, fill, fillIfChanged, icon, section } from "../dom.js";
 import { paragraph, warning } from "../errors.js";
 import { counted, folderOf, nameOf, pathOf } from "../format.js";
 import { Resource } from "../resource.js";
-import { latest, onStatus, pollStatus } from "../status.js";
+import { hasSubjectModel, latest, onStatus, pollStatus } from "../status.js";
 import { reporting } from "../toast.js";
 
 const MOST_SKIPPED = 500;
 
 export function mount(main, signal) {
-  const [head, progress, folders, skipped] = ["head", "progress", "folders", "skipped"].map(
-    (name) => el(`.${name}`),
-  );
-  fill(main, el(".sheet", {}, head, progress, folders, skipped));
+  const parts = ["head", "progress", "folders", "model", "skipped"].map((name) => el(`.${name}`));
+  const [head, progress, folders, model, skipped] = parts;
+  fill(main, el(".sheet", {}, parts));
   const draw = (part, render, ...facts) => fillIfChanged(part, facts, () => render(...facts));
   const files = new Resource(signal, { load: (request) => ask(request), onChange: drawSkipped });
   function drawSkipped() {
@@ -29,6 +28,7 @@ export function mount(main, signal) {
     else draw(head, welcome, pictures, problem);
     draw(progress, bars, status);
     draw(folders, folderList, roots);
+    draw(model, subjectModel, roots.length > 0, hasSubjectModel());
     files.set(status.skipped ? { type: "skipped", limit: MOST_SKIPPED } : null);
     drawSkipped();
   }, signal);
@@ -93,6 +93,20 @@ function folderList(roots) {
     ),
   );
   return roots.length && section("Folders", el("ul.rows", {}, rows), command("To add one, run "));
+}
+
+function subjectModel(hasFolders, isOn) {
+  const adds =
+    "finds photos by what they show, such as “dog on a beach”, with no keywords, and makes " +
+    "similar photos more alike in subject. It runs on this computer, and no photo leaves it";
+  const costs =
+    "it costs one download of 813 MB, 210 MB on disk once built, and up to 400 MB of memory " +
+    "while it works. It looks at each photo once, in the background, which takes two cores about " +
+    "an hour for every 100,000";
+  const lines = isOn
+    ? [`the subject model is on. It ${adds}`, "to turn it off, run `huemap subject disable`"]
+    : [`an optional model ${adds}`, costs, "to turn it on, run `huemap subject enable`"];
+  return hasFolders && section("Search by subject", lines.map(paragraph));
 }
 
 function skippedList(skipped, count, problem) {

@@ -1,17 +1,19 @@
-// Photos by colour or keyword: typed, or mixed from a palette.
+// Photos by colours, words and years: typed, or mixed from a palette. With no text, the newest.
 
-import { link, parameters } from "../address.js";
+import { amended, link, parameters } from "../address.js";
 import { ask } from "../api.js";
 import { ShareBar } from "../colour/bar.js";
 import { coloursIn, parseSearch, textOf, toggleColour } from "../colour/mixture.js";
 import { colourName, palette } from "../colour/palette.js";
 import { el, fillIfChanged, iconButton, section } from "../dom.js";
-import { paragraph } from "../errors.js";
-import { scopeOf } from "../filters/filters.js";
+import { exampleTexts } from "../examples.js";
+import { isFiltered, scopeOf } from "../filters/filters.js";
 import { searchFor, typedText } from "../header.js";
+import { currentList } from "../list/list.js";
 import { queryPage } from "../list/page.js";
 import { preview } from "../previews.js";
 import { Resource } from "../resource.js";
+import { hasSubjectModel, latest } from "../status.js";
 import { reporting } from "../toast.js";
 
 const SUGGESTIONS = [
@@ -38,18 +40,35 @@ export function mount(main, signal) {
   const picker = palette(reporting((colour) => searchFor(toggleColour(typedText(), colour))));
 
   const suggestions = el(".suggestions");
-  const covers = new Resource(signal, { load: bestMatches, onChange: drawSuggestions });
+  const examples = el(".offers");
+  const starts = new Resource(signal, { load: startingPoints, onChange: drawSuggestions });
   function drawSuggestions() {
-    const draw = () => SUGGESTIONS.map((each, at) => suggestion(each, covers.value?.[at]));
-    fillIfChanged(suggestions, [covers.value, link("search")], draw);
+    const { covers = [], texts = [] } = starts.value ?? {};
+    const found = () => covers.map((match, at) => match && suggestion(SUGGESTIONS[at], match));
+    fillIfChanged(suggestions, covers, found);
+    const newest = el("a.button", { href: link("search", { newest: 1 }) }, "Newest photos");
+    fillIfChanged(examples, texts, () => [texts.map((text) => offer(text, text)), newest]);
   }
   const invitation = () => [
-    el("h1", {}, "Find photos by their colours"),
-    el("p", {}, "Pick up to five and drag their shares, or begin with one of these."),
+    el("h1", {}, "Find photos by whatever you remember"),
+    el("p", {}, "Type a name, a place or a year, pick up to five colours, or do both."),
+    examples,
     suggestions,
   ];
+  // A colour may be a name as well, which the list's notice then says.
+  const otherMeanings = el(".offers");
+  function drawOtherMeanings() {
+    const texts = currentList.value?.suggestions ?? [];
+    const draw = () => texts.map((text) => offer(text, `Search for the word ${text}`));
+    fillIfChanged(otherMeanings, [texts, amended({})], draw);
+  }
   const controls = [section("Colours", picker.element), typed, shares];
-  const show = queryPage(main, signal, controls, { invitation, nothing });
+  const show = queryPage(main, signal, controls, {
+    invitation,
+    nothing,
+    controls: otherMeanings,
+    onChange: drawOtherMeanings,
+  });
 
   return (given) => {
     const text = searchedText();
@@ -59,36 +78,38 @@ export function mount(main, signal) {
     words.textContent = search.words;
     bar.show(search.mixture);
     picker.show(coloursIn(text));
-    show(given, text ? { type: "search", text } : null);
-    covers.set(text ? null : { scope: scopeOf(given) });
+    const hasList = text || isFiltered(scopeOf(given)) || given.has("newest");
+    show(given, hasList ? { type: "search", text } : null);
+    starts.set(hasList ? null : {});
     drawSuggestions();
   };
 }
 
+const offer = (q, label) => el("a.button", { href: amended({ q }) }, label);
+
 /** The daemon's own message about unknown words is written for the command line. */
-function nothing({ request, error }) {
-  if (error?.code !== "unknown-words") return null;
-  // A share or a hex value that is written wrongly has a message that says how.
-  if (/[%#]/.test(request.text)) return paragraph(error.message);
-  const { suggestions = [] } = error;
-  const offer = (text) =>
-    el("a.button", { href: link("search", { q: text }) }, `Search for “${text}”`);
+function nothing({ error }) {
+  if (!error?.unknown?.length) return null;
+  const words = new Intl.ListFormat("en-GB").format(error.unknown.map((word) => `“${word}”`));
+  const model = el("a", { href: link("library") }, "the subject model");
   return [
-    el("h1", {}, `Nothing found for “${request.text}”`),
+    el("h1", {}, `Nothing found for ${words}${latest?.status.complete ? "" : " yet"}`),
     el("p", {}, "Check the spelling, try another word, or pick a colour from the palette."),
-    suggestions.map(offer),
+    !hasSubjectModel() && el("p", {}, "To find things by what they look like, add ", model, "."),
+    error.suggestions.map((text) => offer(text, `Search for “${text}”`)),
   ];
 }
 
-function bestMatches({ scope }) {
-  const best = async ({ text }) =>
-    (await ask({ type: "search", text, limit: 1, scope })).matches[0];
-  return Promise.all(SUGGESTIONS.map(best));
+/** Returns the best match of each suggested mixture, if it has one, and the texts to try. */
+async function startingPoints() {
+  const best = async ({ text }) => (await ask({ type: "search", text, limit: 1 })).matches[0];
+  const [texts, ...covers] = await Promise.all([exampleTexts(), ...SUGGESTIONS.map(best)]);
+  return { texts, covers };
 }
 
 /** Returns a link with the library's best match on its cover. */
 function suggestion({ label, text }, match) {
   const background = `linear-gradient(${coloursIn(text).join() || "#ddd, #222"})`;
-  const cover = el("span.cover", { style: { background } }, match && preview(match));
+  const cover = el("span.cover", { style: { background } }, preview(match));
   return el("a", { href: link("search", { q: text }) }, cover, label);
 }
