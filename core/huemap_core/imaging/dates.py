@@ -3,6 +3,7 @@
 Each is the time on the wall clock where the photo was taken, so a time zone is dropped.
 """
 
+import calendar
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -10,19 +11,23 @@ from datetime import datetime, timedelta
 _YEARS = range(1826, 2100)  # from the first photograph on
 # Programs that have no date write zero, counted from the epoch of Unix, the Mac or Windows.
 _EPOCHS = (datetime(1970, 1, 1), datetime(1904, 1, 1), datetime(1899, 12, 30))
-# A month or a day that is not known is left out, blank or zero.
+# A month or a day that is not known is left out, blank or zero. A time needs a day.
 _YEAR_FIRST = re.compile(
     r"""(\d{4}) (?: [-:/.年] \ {0,2} (\d\d?)? (?: [-:/.月] \ {0,2} (\d\d?)? 日? )? )?
-    (?: [ T_:]+ (\d\d?) [-:.] \ ? (\d\d?) (?: [-:.] \ ? (\d\d?) )? (?: \s* ([ap]) \.?m )? .*
-      | [ :]* (?: Z | [-+] \d\d:?\d\d )? )""",
+    (?(3) (?: [ T_:]* (\d\d?) [-:.h] \ ? (\d\d?) (?: [-:.] \ ? (\d\d?) )?
+              (?: \s* ([ap]) \.?m )? )? .*
+      | [ :]* (?: \ \d\d:\d\d .* | Z | [-+] \d\d:?\d\d )? )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FULL_YEAR = re.compile(r"(?<!\d)\d{4}(?:\d{4}(?:\d{6})?)?(?!\d)")
-_LONE_YEAR = re.compile(r"\D*(\d{4})\D*")
+_SHORT_YEAR = re.compile(r"\d\d?([./])\d\d?\1(\d\d)(?![^\s,])")
+_LONE_YEAR = re.compile(r"\D*(?:\d\d?\.? +[^\W\d]+\D*)?(\d{4})\D*")
 
 # In a name, a date starts a word or follows its letters. Inside a hash, digits are there by chance.
 _NAME_START = r"(?<![a-z0-9])[a-z]*?"
 _YEAR, _MONTH, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>\d\d?)", r"(?P<day>\d\d?)"
+_MONTH_NAMES = "|".join([*calendar.month_name[1:], "Sept", *calendar.month_abbr[1:]])
+_NAMED_MONTH = rf"(?<![a-z]) (?P<month>(?a:{_MONTH_NAMES})) [-_. ]{{0,2}}"
 _NAME_TIME = r"""(?: \D{0,7}? (?P<hour>[01]?\d|2[0-3]) (?P<mark>[-_.:h ]) (?P<minute>[0-5]\d)
     (?:(?P=mark)|m) (?P<second>[0-5]\d) (?: \s* (?P<half>[ap])m\b )?
   | [-_ T]? (?P<clock>(?:[01]\d|2[0-3])[0-5]\d[0-5]\d) (?:\d{3})? )? (?!\d)"""
@@ -33,6 +38,9 @@ _DATES_IN_NAMES = [
         rf"{_YEAR} [-_. 年] {_MONTH} [-_. 月] {_DAY}",
         rf"{_DAY} [-.] {_MONTH} [-.] {_YEAR}",
         rf"{_MONTH} [-.] {_DAY} [-.] {_YEAR}",
+        rf"{_YEAR} [-_. ] {_NAMED_MONTH} {_DAY}",
+        rf"{_DAY} (?:st|nd|rd|th)? [-_. ]{{0,2}} {_NAMED_MONTH} {_YEAR}",
+        rf"{_NAMED_MONTH} {_DAY} (?:st|nd|rd|th)? [-_, ]{{1,2}} {_YEAR}",
     )
 ]
 # Messengers count milliseconds since 1970. With other long numbers beside it, it is an id.
@@ -45,6 +53,9 @@ def parse_date(text: str) -> datetime | None:
     if match := _YEAR_FIRST.fullmatch(text):
         date = _moment(*match.groups())
         return None if match[4] and date in _EPOCHS else date
+    if short := _SHORT_YEAR.match(text):
+        century = "20" if int(short[2]) <= datetime.now().year % 100 else "19"
+        text = text[: short.start(2)] + century + text[short.start(2) :]
     if not _FULL_YEAR.search(text):
         return None
     from dateutil import parser
@@ -54,7 +65,7 @@ def parse_date(text: str) -> datetime | None:
     with suppress(ValueError, OverflowError):
         date = parser.parse(text, default=datetime(1, 1, 1), ignoretz=True, dayfirst=is_day_first)
         return date.replace(microsecond=0) if date.year in _YEARS else None
-    match = _LONE_YEAR.fullmatch(text)  # as in "summer 1987"
+    match = _LONE_YEAR.fullmatch(text)  # as in "summer 1987", or a month in another language
     return _moment(match[1]) if match else None
 
 
@@ -66,8 +77,11 @@ def date_in_name(name: str, now: datetime) -> datetime | None:
             clock = re.findall("..", match["clock"] or "") or match.group(
                 "hour", "minute", "second"
             )
-            date = _moment(*match.group("year", "month", "day"), *clock, match["half"])
-            if date and date <= latest and int(match["month"]) and int(match["day"]):
+            year, month, day = match.group("year", "month", "day")
+            if month.isalpha():
+                month = str(list(calendar.month_abbr).index(month[:3].title()))
+            date = _moment(year, month, day, *clock, match["half"])
+            if date and date <= latest and int(month) and int(day):
                 return date
     if stamp := _MILLISECONDS_IN_NAME.fullmatch(name):
         date = datetime.fromtimestamp(int(stamp[1]) // 1000)
