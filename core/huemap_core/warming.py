@@ -20,6 +20,7 @@ from huemap_core.retrieval.prefilter.arrays import Prefilter
 from huemap_core.retrieval.refractory import KeywordSets, dynamics, rank_refractory
 from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
 from huemap_core.retrieval.sketch import Sketch, rank_sketch
+from huemap_core.wall import lay_out_wall
 
 
 def warm_searches(*, prefiltered: bool = False) -> None:
@@ -42,6 +43,7 @@ def warm_the_rest() -> None:
     for by in som.MAPS:
         photo_map = som.adapt(som.PhotoMap.empty(by), columns, rows, library.hash_prefix)
         som.summarise(photo_map, 1, rows, library.hash_prefix)
+        lay_out_wall(photo_map, columns, np.flatnonzero(rows), 1)
     rank_sketch(library, [Sketch.from_dabs([(0, 0, 1, "#008080")])], [], 1)
     inverted = build_inverted_file(columns, rows)
     pick_candidates(Probe.of_row(columns, 0), inverted, library, np.flatnonzero(rows), 1)
