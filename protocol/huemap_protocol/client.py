@@ -11,6 +11,7 @@ from typing import Any, Self
 from huemap_protocol import replies, requests
 from huemap_protocol.connection import Connection
 from huemap_protocol.errors import HuemapError
+from huemap_protocol.pictures import write_png
 from huemap_protocol.places import Places
 from huemap_protocol.requests import DEFAULT_LIMIT, Reply, Request, Scope
 from huemap_protocol.uris import AnyPath, uri_of
@@ -20,6 +21,8 @@ Paths = AnyPath | Iterable[AnyPath]
 _ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
 _FIRST_POLL_SECONDS = 0.005
 _LONGEST_POLL_SECONDS = 0.05
+# A wall's picture is as wide as a 4K screen, unless its tiles would then outgrow the previews.
+_PICTURE_SIDE, _LARGEST_TILE = 3840, 192
 
 
 class Client:
@@ -143,6 +146,30 @@ class Client:
 
     def rankers(self) -> list[replies.Ranker]:
         return self.ask(requests.Rankers()).rankers
+
+    def wall(
+        self,
+        text: str = "",
+        *,
+        photos: Paths | None = None,
+        by: str = "colour",
+        png: AnyPath | None = None,
+        aspect: float = requests.WALL_ASPECT,
+        limit: int | None = None,
+        min_score: float = 0.0,
+        scope: Scope | None = None,
+        **filters: Any,
+    ) -> replies.Wall:
+        """Lay out every photo, a search's matches or some `photos`; `png` gets its picture."""
+        named = None if photos is None else _uris(photos)
+        scope = scope or scope_of(**filters)
+        wall = self.ask(requests.Wall(text, named, by, aspect, limit, min_score, scope))
+        if png is not None:
+            columns = max(wall.columns, 1)
+            side = max(min(_PICTURE_SIDE // max(columns, wall.rows), _LARGEST_TILE), 1)
+            tiles = requests.Tiles([cell.id for cell in wall.cells], columns, side, side, "png")
+            write_png(self.ask(tiles).frames[0], png)
+        return wall
 
     def copies(
         self, photo: AnyPath, *, limit: int = DEFAULT_LIMIT, **filters: Any

@@ -258,7 +258,7 @@ class SkippedFiles(Struct):
     skipped: list[SkippedFile]
 
 
-class Node(Struct):
+class Node(Struct, omit_defaults=True):
     """A node is one cell of a map's level."""
 
     row: int
@@ -270,6 +270,8 @@ class Node(Struct):
     # Its closest photo, if it has any.
     id: str | None
     uri: str | None
+    # If asked for: its photos, the closest first.
+    ids: list[str] | None = None
 
     @property
     def photo(self) -> str | None:
@@ -283,6 +285,8 @@ class MapLevel(Struct):
     levels: int
     nodes: list[Node]
     complete: bool
+    # The most photos that any node of the level has.
+    fullest: int = 0
 
 
 class Position(Struct):
@@ -302,6 +306,28 @@ class MapPlace(Struct):
     matches: list[Match]
     complete: bool
     total: int = 0
+
+
+class Cell(Match, kw_only=True):
+    """A cell is a photo's place on a wall, counted from 0, with its main colour."""
+
+    row: int
+    column: int
+    colour: str
+
+
+class Wall(Struct):
+    """A wall's cells are listed row by row, and only its last row can be short."""
+
+    rows: int
+    columns: int
+    cells: list[Cell]
+    # How many photos there were to choose from. It is more than the cells if they are a sample.
+    total: int
+    complete: bool
+    # These two are as in `Matches`.
+    notice: str | None = None
+    suggestions: list[str] = []
 
 
 class Keyword(Struct):

@@ -19,6 +19,7 @@ Some = Annotated[list[str], Meta(min_length=1)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 DEFAULT_LIMIT = 20
+WALL_ASPECT = 1.6
 
 
 def _type_name(class_name: str) -> str:
@@ -270,6 +271,8 @@ class MapNodes(Request[replies.MapLevel]):
     level: int | None = None
     window: Window | None = None
     scope: Scope = field(default_factory=Scope)
+    # Each node lists its photos' ids.
+    every_photo: bool = False
 
 
 class NodePhotos(Request[replies.Matches]):
@@ -301,6 +304,30 @@ class MapPicture(Request[replies.Images]):
     level: int | None = None
     show: Literal["colours", "photos", "u-matrix"] = "colours"
     scope: Scope = field(default_factory=Scope)
+
+
+class Wall(Request[replies.Wall]):
+    """Give a cell to each photo that the text, the references and the scope all admit."""
+
+    text: str = ""
+    photos: list[str] | None = None
+    by: str = "colour"
+    # The wanted number of columns over the number of rows.
+    aspect: Annotated[float, Meta(ge=0.01, le=100)] = WALL_ASPECT
+    # So many of a text's best matches; with no text, a fair sample of this size.
+    limit: Positive | None = None
+    min_score: float = 0.0
+    scope: Scope = field(default_factory=Scope)
+
+
+class Tiles(Request[replies.Images]):
+    """Ask for one picture of these photos, row by row, each cut to a tile of this size."""
+
+    ids: list[str]
+    columns: Positive
+    width: Positive
+    height: Positive
+    format: Literal["jpeg", "png"] = "jpeg"
 
 
 class Tag(Request[replies.Done]):

@@ -15,6 +15,7 @@ from huemap_core.som.views import (
     default_level,
     locate,
     node_rows,
+    rows_by_node,
     summarise,
 )
 
@@ -36,5 +37,6 @@ __all__ = [
     "paint_photos",
     "paint_u_matrix",
     "place",
+    "rows_by_node",
     "summarise",
 ]

@@ -102,6 +102,19 @@ def node_rows(photo_map: PhotoMap, node: Node, allowed: Mask, hashes: Hashes) ->
     return rows[np.argsort(_closeness(photo_map, node.level, rows, hashes))]
 
 
+def rows_by_node(
+    photo_map: PhotoMap, level: int, window: tuple[slice, slice], allowed: Mask, hashes: Hashes
+) -> list[NDArray[np.intp]]:
+    """Return the rows of each node in a window of a level, as `node_rows` would one by one."""
+    nodes, side = photo_map.nodes_at(level), 1 << level
+    wanted = np.arange(side * side).reshape(side, side)[window].ravel()
+    is_wanted = np.zeros(side * side, np.bool_)
+    is_wanted[wanted] = True
+    rows = np.flatnonzero(is_wanted.take(nodes) & allowed)
+    rows = rows[np.lexsort((_closeness(photo_map, level, rows, hashes), nodes[rows]))]
+    return np.split(rows, np.searchsorted(nodes[rows], wanted))[1:]
+
+
 def default_level(photo_map: PhotoMap) -> int:
     """Choose a level with about a screenful of photos a node, but no larger than a terminal."""
     pictures = max(photo_map.census.pictures, 1)

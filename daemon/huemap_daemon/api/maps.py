@@ -20,10 +20,11 @@ def nodes(views: ViewFactory, trainer: MapTrainer, request: requests.MapNodes) -
     view = MapView(views, trainer, request.by, request.scope)
     summary = view.summary(request.level)
     window = request.window or requests.Window(0, 0, *summary.counts.shape)
-    part = summary.window(
+    slices = (
         slice(window.row, window.row + window.rows),
         slice(window.column, window.column + window.columns),
     )
+    part = summary.window(*slices)
     rows = part.closest[part.closest != som.NO_ROW]
     groups = zip(rows.tolist(), photos_of(view.library_view, rows), strict=True)
     closest = {
@@ -50,7 +51,11 @@ def nodes(views: ViewFactory, trainer: MapTrainer, request: requests.MapNodes) -
         )
         for (row, column), count, colour, height, nearest in facts
     ]
-    return replies.MapLevel(summary.level, view.map.depth, found, view.complete)
+    if request.every_photo:
+        for node, ids in zip(found, view.ids_by_node(summary.level, slices), strict=True):
+            node.ids = ids
+    fullest = int(summary.counts.max())
+    return replies.MapLevel(summary.level, view.map.depth, found, view.complete, fullest)
 
 
 def node_photos(views: ViewFactory, trainer: MapTrainer, request: requests.NodePhotos) -> Matches:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from huemap_daemon.api import control, copies, images, maps, queries, status, tags
+from huemap_daemon.api import control, copies, images, maps, queries, status, tags, wall
 from huemap_daemon.api.server import Handlers
 from huemap_daemon.app.config import ConfigFile
 from huemap_daemon.app.housekeeping import Housekeeper
@@ -24,6 +24,7 @@ from huemap_daemon.query.prefilter import PrefilterStore
 from huemap_daemon.query.similar import SimilarSearch
 from huemap_daemon.query.text_search import TextSearch
 from huemap_daemon.query.view import ViewFactory
+from huemap_daemon.query.wall import WallQuery
 from huemap_daemon.scanning.roots import Roots
 from huemap_daemon.storage.library import Library
 from huemap_daemon.storage.userdata.binding import Binder
@@ -115,6 +116,8 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.NodePhotos: partial(maps.node_photos, views, trainer),
         requests.MapAt: partial(maps.at, views, trainer, examples),
         requests.MapPicture: partial(maps.picture, views, trainer),
+        requests.Wall: partial(wall.wall, WallQuery(text, trainer)),
+        requests.Tiles: partial(wall.tiles, library),
         requests.Tag: partial(tags.tag, library, editor),
         requests.Untag: partial(tags.untag, library, editor),
         requests.ListKeywords: partial(tags.list_keywords, library, roots, editor),

@@ -44,6 +44,7 @@ class MapTrainer:
         return self._adapted_to == _state_of(self._library.snapshot)
 
     def store(self, by: str) -> MapStore:
+        by = by.replace("color", "colour")
         if by not in self._stores:
             raise HuemapError(
                 "bad-request", f"there is no map by {by!r}, only by {' or '.join(MAPS)}"

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 import numpy as np
 
 from huemap_core import som
 from huemap_daemon.maps.trainer import MapTrainer
-from huemap_daemon.query.results import matches_of
+from huemap_daemon.query import references
+from huemap_daemon.query.results import matches_of, photos_of
 from huemap_daemon.query.view import ViewFactory
 from huemap_protocol import HuemapError, Matches, Scope, limits
 
@@ -16,7 +18,7 @@ class MapView:
     """A map view counts and lists, for each node, only the photos that the filters leave."""
 
     def __init__(self, views: ViewFactory, trainer: MapTrainer, by: str, scope: Scope) -> None:
-        self.map, self.snapshot = trainer.store(by.replace("color", "colour")).current()
+        self.map, self.snapshot = trainer.store(by).current()
         self.library_view = views.open(scope, self.snapshot)
         self.allowed = self.library_view.candidates(self.snapshot.serving()).allowed
         self.complete = self.library_view.complete() and trainer.up_to_date
@@ -38,6 +40,18 @@ class MapView:
         page, scores = slice(offset, offset + limit), np.linspace(1, 0, len(rows), endpoint=False)
         found = matches_of(self.library_view, rows[page], scores[page])
         return Matches(found, self.complete, total=min(len(rows), limits.RESULTS))
+
+    def ids_by_node(self, level: int, window: tuple[slice, slice]) -> list[list[str]]:
+        """List the first photos of each node in a window, the closest first."""
+        nodes = som.rows_by_node(self.map, level, window, self.allowed, self.snapshot.hash_prefix)
+        nodes = [rows[: limits.NODE_PHOTOS] for rows in nodes]
+        limits.check_page(sum(map(len, nodes)))
+        view = self.library_view
+        groups = iter(photos_of(view, np.concatenate([np.zeros(0, np.intp), *nodes])))
+        return [
+            [references.photo_id(view.library, g[0]) for g in islice(groups, len(rows)) if g]
+            for rows in nodes
+        ]
 
 
 @contextmanager

@@ -44,14 +44,17 @@ def page_of(
     limits.check_page(end)
     best, count = ranked.best, ranked.count
     if count is None or request.min_score:
-        whole = best(limits.RESULTS)
-        whole = whole.first(np.count_nonzero(_rounded(whole.scores) >= request.min_score))
+        whole = scoring_at_least(best(limits.RESULTS), request.min_score)
         best, count = whole.first, partial(len, whole.rows)
     looks = view.snapshot.serving().columns["look"]
     rows, scores = vary(best, looks, end) if request.varied else best(end)
     total = len(rows) if len(rows) < end else min(int(count()), limits.RESULTS)
     matches = matches_of(view, rows[request.offset :], scores[request.offset :], ranked.preferred)
     return Matches(matches, view.complete(ranked.stage), view.notice, total, [*ranked.suggestions])
+
+
+def scoring_at_least(ranking: Ranking, least: float) -> Ranking:
+    return ranking.first(np.count_nonzero(_rounded(ranking.scores) >= least))
 
 
 def matches_of(

@@ -50,6 +50,16 @@ def test_a_node_shows_its_allowed_pictures_closest_first(photo_map, library):
     assert window.colours[0, 0].tolist() in rgb_of(photo_map.placement.main_colours[rows]).tolist()
 
 
+@pytest.mark.parametrize(("first", "count"), [(0, 48), (14, 32), (16, 0)])
+def test_a_window_gives_the_rows_of_each_of_its_nodes(photo_map, library, first, count):
+    state = np.arange(1200) % 3 == 0, library.hashes
+    found = som.rows_by_node(photo_map, 4, (slice(first, first + 3), slice(0, 16)), *state)
+    assert len(found) == count
+    for at, rows in enumerate(found):
+        node = som.Node(4, first + at // 16, at % 16)
+        assert rows.tolist() == som.node_rows(photo_map, node, *state).tolist()
+
+
 def test_pictures_at_one_distance_are_ordered_by_hash(new_library):
     library = new_library().add(1).repeat([0] * 9)
     photo_map = som.adapt(som.PhotoMap.empty("look"), *library.state)
