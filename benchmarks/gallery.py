@@ -49,7 +49,7 @@ TYPE_QUERY = f"""async (text) => {{
 }}"""
 # Drags the pressed mouse round a wide circle, a step a frame. Returns the times between frames.
 DRAG = """async ([frames, step, radius]) => {
-    const surface = document.querySelector(".surface");
+    const surface = document.querySelector(".surface, .wall");
     const times = [];
     for (let frame = 0; frame <= frames; frame++) {
         times.push(await new Promise(requestAnimationFrame));

@@ -17,6 +17,7 @@ COMMANDS = {
     "search": "queries",
     "copies": "copies",
     "duplicates": "copies",
+    "wall": "wall",
     "map": "maps",
     "palette": "queries",
     "rankers": "queries",

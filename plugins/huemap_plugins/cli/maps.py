@@ -2,29 +2,23 @@
 
 import shutil
 import sys
-from pathlib import Path
 from typing import Literal
 
 import click
 import msgspec
 
-from huemap_plugins.cli.options import PATH, ListOptions, list_options
+from huemap_plugins.cli.options import PATH, ListOptions, arrangement_option, list_options
+from huemap_plugins.cli.painting import paint_dots
 from huemap_plugins.cli.results import mention_gallery, print_matches, warn_if_unfinished
 from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
-from huemap_protocol import Client, HuemapError, replies, requests, uri_of
+from huemap_protocol import Client, replies, requests, uri_of
+from huemap_protocol.pictures import write_png
 
 _LARGEST_PAINTING = 64
-_PNG_SIGNATURE = b"\x89PNG"
 
 
 @click.command("map")
-@click.option(
-    "--by",
-    type=click.Choice(["colour", "look"]),
-    default="colour",
-    show_default=True,
-    help="What neighbours have in common.",
-)
+@arrangement_option
 @click.option("--level", type=int, metavar="N", help="The level with 2^N nodes a side.")
 @click.option("--at", type=PATH, metavar="FILE", help="List the photos at this picture's node.")
 @click.option("--png", type=PATH, metavar="FILE", help="Write the map as a picture.")
@@ -58,7 +52,11 @@ def show_map(
         _list_node(requests.MapAt(uri_of(at), by, level, options.limit, options.scope), options)
         return
     if png is not None:
-        _write_png(requests.MapPicture(by, level, show or "colours", options.scope), Path(png))
+        request = requests.MapPicture(by, level, show or "colours", options.scope)
+        with connected() as client:
+            drawn = client.ask(request)
+        write_png(drawn.frames[0], png)
+        warn_if_unfinished(drawn.complete)
     if png is None or options.as_json:
         with connected() as client:
             nodes = client.ask(requests.MapNodes(by, level, None, options.scope))
@@ -94,19 +92,6 @@ def _list_node(request: requests.MapAt, options: ListOptions) -> None:
     )
 
 
-def _write_png(request: requests.MapPicture, target: Path) -> None:
-    try:
-        # `--png photo.jpg`, typed for `--at photo.jpg`, must not cost the photo.
-        if target.is_file() and target.read_bytes()[:4] not in (_PNG_SIGNATURE, b""):
-            raise HuemapError("bad-request", f"will not replace {target}, which is not a PNG")
-        with connected() as client:
-            drawn = client.ask(request)
-        target.write_bytes(drawn.frames[0])
-        warn_if_unfinished(drawn.complete)
-    except OSError as error:
-        raise HuemapError("storage", f"cannot write {target}: {error.strerror}") from error
-
-
 def _print_nodes(level: replies.MapLevel) -> None:
     nodes = [{**msgspec.to_builtins(node), "photo": node.photo} for node in level.nodes]
     print_json({**msgspec.to_builtins(level), "nodes": nodes})
@@ -126,18 +111,7 @@ def _paint(level: replies.MapLevel) -> None:
 
 
 def _paint_blocks(grid: list[list[str]]) -> None:
-    """A half block holds two square dots, one above the other."""
-    from rich.console import Console
-    from rich.text import Text
-
     columns, lines = shutil.get_terminal_size()
     room = max(2, min(columns, max(2 * (lines - 3), len(grid)), max(_LARGEST_PAINTING, len(grid))))
     dots = 1 << room.bit_length() - 1
-    nodes = [dot * len(grid) // dots for dot in range(dots)]
-    painting = Text()
-    for upper, lower in zip(nodes[::2], nodes[1::2], strict=True):
-        for column in nodes:
-            painting.append("▀", f"{grid[upper][column]} on {grid[lower][column]}")
-        painting.append("\n")
-    # Many terminals that show 24-bit colour do not say so, and 16 or 256 colours turn a map grey.
-    Console(color_system="truecolor" if Console().color_system else None).print(painting, end="")
+    paint_dots(grid, dots, dots)

@@ -12,7 +12,7 @@ from huemap_protocol import Scope, requests, scope_of
 
 Command = Callable[..., None]
 
-_ALL = 2**31
+ALL = 2**31
 
 # Paths are the daemon's to check: a photo on an unplugged disk is a good query.
 PATH = click.Path(readable=False)
@@ -24,6 +24,13 @@ min_score_option = click.option(
     default=0.0,
     metavar="S",
     help="Leave out matches that score below S.",
+)
+arrangement_option = click.option(
+    "--by",
+    type=click.Choice(["colour", "look"]),
+    default="colour",
+    show_default=True,
+    help="What neighbours have in common.",
 )
 varied_option = click.option(
     "--varied", is_flag=True, help="One frame of each burst before a second of any."
@@ -68,7 +75,7 @@ def _option_type(hint: Any) -> click.ParamType[Any]:
 
 def _list_options(default_limit: int, command: Command) -> Command:
     """Give the command an `options` argument."""
-    shown_limit = "all" if default_limit == _ALL else default_limit
+    shown_limit = "all" if default_limit == ALL else default_limit
 
     @click.option(
         "-n",
@@ -101,4 +108,4 @@ def _list_options(default_limit: int, command: Command) -> Command:
 
 
 list_options = functools.partial(_list_options, requests.DEFAULT_LIMIT)
-unlimited_list_options = functools.partial(_list_options, _ALL)
+unlimited_list_options = functools.partial(_list_options, ALL)

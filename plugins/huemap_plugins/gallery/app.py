@@ -50,7 +50,7 @@ async def _ask(request: Request) -> Response:
     # A tab in the background keeps its answers fresh, but must not undo `huemap stop`.
     start = "x-background" not in request.headers
     reply = await run_in_threadpool(relay.ask, question, start)
-    if isinstance(question, requests.Render):
+    if isinstance(question, requests.Render | requests.Tiles):
         return Response(reply.frames[0], media_type="application/octet-stream")
     request.app.state.last_known.note(reply)
     return _encoded(reply)

@@ -38,6 +38,8 @@ def _photos_in(reply: msgspec.Struct) -> Sequence[Match | Details | None]:
             return [reply]
         case Matches():
             return reply.matches
+        case replies.Wall():
+            return reply.cells
         case replies.Photos():
             return reply.photos
         case replies.Groups():

@@ -55,18 +55,29 @@ def open_search(
 def open_map(
     client: Client,
     at: AnyPath | None = None,
-    within: AnyPath | None = None,
     *,
     by: str = "colour",
     level: int | None = None,
     u_matrix: bool = False,
     scope: Scope = _EVERYTHING,
 ) -> str:
-    if within is not None:
-        scope = msgspec.structs.replace(scope, within=uri_of(within))
     photo = None if at is None else _id_of(client, at)
     _check(client, requests.MapNodes(by, level, requests.Window(0, 0, 1, 1), scope))
     return _show("map", scope, by=by, at=photo, level=level, borders=int(u_matrix))
+
+
+def open_wall(
+    client: Client,
+    text: str = "",
+    *,
+    by: str = "colour",
+    min_score: float = 0.0,
+    scope: Scope = _EVERYTHING,
+) -> str:
+    _check(client, requests.Search(text, limit=1, scope=scope))
+    if text:
+        return _show("search", scope, q=text, min=min_score, arrange=by, **{"as": "wall"})
+    return _show("wall", scope, arrange=by)
 
 
 def open_copies(client: Client, file: AnyPath, *, scope: Scope = _EVERYTHING) -> str:

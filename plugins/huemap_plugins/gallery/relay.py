@@ -18,6 +18,9 @@ _PERMITTED: dict[type[Request[Any]], tuple[str, ...]] = {
     requests.Similar: ("like", "unlike"),
     requests.Search: (),
     requests.Facets: (),
+    requests.Sketch: (),
+    requests.Wall: ("photos",),
+    requests.Tiles: ("ids",),
     requests.Describe: ("photo",),
     requests.Photos: ("ids",),
     requests.Folders: (),
@@ -64,7 +67,7 @@ def request_from(body: bytes) -> Request[Any]:
     request: Request[Any] = decode(body, _DECODER)
     for field in _PERMITTED[type(request)]:
         value = getattr(request, field)
-        for reference in [value] if isinstance(value, str) else value:
+        for reference in [value] if isinstance(value, str) else value or ():
             checked_id(reference)
     return request
 

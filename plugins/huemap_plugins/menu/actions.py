@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from huemap_plugins.gallery import open_copies, open_map, open_similar
+from huemap_plugins.gallery import open_copies, open_map, open_similar, open_wall
 from huemap_plugins.roots import root_of
-from huemap_protocol import Client, limits
+from huemap_protocol import Client, limits, scope_of
 
 PICTURE_TYPES = tuple(
     f"image/{name}"
@@ -60,7 +60,7 @@ def _browse_folder(client: Client, folders: list[str]) -> None:
         if not agrees("Add this folder to Huemap?", offer, "Add folder"):
             return
         client.add(folder)
-    open_map(client, within=folder)
+    open_wall(client, scope=scope_of(folder))
 
 
 ACTIONS = (

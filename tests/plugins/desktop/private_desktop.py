@@ -212,8 +212,5 @@ class Page:
             return self.ask(requests.Copies(*self.fields["of"]))
         if self.view == "search":
             return self.ask(requests.Search(*self.fields["q"]))
-        assert self.view == "map"
-        scope = requests.Scope(*self.fields.get("in", ()))
-        nodes = self.ask(requests.MapNodes(level=1, scope=scope)).nodes
-        listings = (requests.NodePhotos(1, node.row, node.column, scope=scope) for node in nodes)
-        return [match for listing in listings for match in self.ask(listing)]
+        assert self.view == "wall"
+        return self.ask(requests.Wall(scope=requests.Scope(*self.fields["in"]))).cells

@@ -1,12 +1,14 @@
 """The map, in a real browser."""
 
+import functools
 import io
 import re
 import shutil
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+import pytest
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 from gallery_pages import (
@@ -25,6 +27,10 @@ from harness import BLUE, ORANGE, TEAL, eventually
 from huemap_protocol import Client, requests
 
 
+def difference(seen, photo):
+    return np.abs(np.asarray(seen, int) - ImageOps.fit(Image.open(photo.path), seen.size)).mean()
+
+
 def share_of(page, colour):
     """How much of the map on the screen has about this colour."""
     shot = Image.open(io.BytesIO(page.locator(".surface").screenshot(caret="initial"))).convert(
@@ -41,7 +47,7 @@ def test_it_shows_the_library_under_a_u_matrix_or_one_folder(library, page):
     page.get_by_role("switch", name="Borders").check()
     eventually(lambda: share_of(page, TEAL) < 0.01, 30)
 
-    page.goto(library.home.run("browse", library.home.photos / "orange").stdout)
+    page.goto(library.address("map", "--in", library.home.photos / "orange"))
     settle(page)
     assert share_of(page, ORANGE) > 0.05 > share_of(page, TEAL)
 
@@ -78,8 +84,10 @@ def test_it_zooms_level_by_level_pans_and_keeps_its_place(library, page):
     expect(level).to_have_text("Colours")
     expect(page.locator(".block")).to_have_count(0)
     page.mouse.move(210, 300)
-    page.mouse.wheel(0, -1500)
+    page.mouse.wheel(0, -300)
     expect(level).to_have_text("Level 3 of 3")
+    page.mouse.wheel(0, -500)
+    expect(level).to_have_text("Every photo")
 
     before = page.locator(".backdrop").bounding_box()
     page.mouse.down()
@@ -97,6 +105,30 @@ def test_it_zooms_level_by_level_pans_and_keeps_its_place(library, page):
     expect(page.locator(".map > [role=status]").first).to_have_text(re.compile(r"Row \d, column"))
     page.keyboard.press("Enter")
     expect(page.locator(".node")).to_be_visible()
+
+
+@in_both_browsers
+def test_zooming_in_ends_in_every_photo_of_each_node(library, page):
+    with Client() as client:
+        node = max(client.ask(requests.MapNodes(level=3)).nodes, key=lambda each: each.count)
+        photos = client.ask(requests.NodePhotos(3, node.row, node.column, limit=1000))
+    middle = f"{(node.column + 0.5) / 8},{(node.row + 0.5) / 8}"
+    page.goto(f"{library.address('map')}&position={middle},99")
+    settle(page)
+    box = page.locator(".backdrop").bounding_box()
+    width, height = box["width"] / 8, box["height"] / 8
+    left, top = box["x"] + node.column * width, box["y"] + node.row * height
+    for photo, corner in ((photos[0], (20, 20)), (photos[-1], (width - 20, height - 20))):
+        page.mouse.move(left + corner[0], top + corner[1])
+        expect(page.locator(".cursor")).to_be_visible()
+        part = page.locator(".cursor").bounding_box()
+        assert part["width"] * part["height"] == pytest.approx(width * height / node.count, 0.05)
+        seen = Image.open(io.BytesIO(page.screenshot(clip=part, caret="initial"))).convert("RGB")
+        assert min(photos, key=functools.partial(difference, seen)) == photo
+        page.mouse.click(left + corner[0], top + corner[1])
+        eventually(lambda photo=photo: field(page, "photo") == photo.id, 30)
+        page.keyboard.press("Escape")
+        expect(page.locator(".viewer")).to_be_hidden()
 
 
 @in_both_browsers

@@ -23,7 +23,8 @@ KEYS = [
 CONTROLS = """() => {
     const leaving = "header form *, .facts .part:last-child *, .message [data-main], [type=color]";
     const kinds = {};
-    for (const control of document.querySelectorAll("a, button, summary, input, .surface")) {
+    const controls = "a, button, summary, input, .surface, .wall, .pad";
+    for (const control of document.querySelectorAll(controls)) {
         const { left, top, width, height } = control.getBoundingClientRect();
         const point = [left + width / 2, top + height / 2];
         if (control.matches(`${leaving}, [type=date]`)) continue;
@@ -37,8 +38,10 @@ CONTROLS = """() => {
 CONTENTS = """() => {
     document.querySelectorAll(".newer:not([hidden]) button").forEach((button) => button.click());
     document.querySelector(".scroller")?.scrollTo(0, 0);
+    // A wall keeps the shape that it opened with, and its cursors are not in the address.
+    const isCompared = (e) => e.checkVisibility() && !e.matches(".wall *, :has(.wall) .position");
     const all = (selector, read) =>
-        [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility()).map(read);
+        [...document.querySelectorAll(selector)].filter(isCompared).map(read);
     const texts = ".count, .message, .notice, .summary, .filters > summary, .words, .shares, " +
         ".selected-count, .gone, .copy:nth-child(-n+12), .pager, .sheet, .facts, .position";
     const tile = (e) => [e.ariaPosInSet, e.textContent, e.children[1].ariaChecked];

@@ -60,7 +60,11 @@ export async function askPreviews(ids, signal) {
   return ids.length ? (await ask({ type: "previews", ids }, signal)).frames : [];
 }
 
-/** Returns the photo as a blob, at full size unless `long_side` is given. */
-export async function render(id, long_side, signal) {
-  return (await post("ask", JSON.stringify({ type: "render", id, long_side }), signal)).blob();
+/** Returns the one picture that answers a request, as a blob. */
+export async function askPicture(request, signal) {
+  return (await post("ask", JSON.stringify(request), signal)).blob();
 }
+
+/** Returns the photo as a blob, at full size unless `long_side` is given. */
+export const render = (id, long_side, signal) =>
+  askPicture({ type: "render", id, long_side }, signal);

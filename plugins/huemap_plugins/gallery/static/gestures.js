@@ -7,13 +7,32 @@ const CLICK_SLACK = 5;
 const WHEEL_PIXELS_TO_DOUBLE = 300;
 const PINCH_PIXELS_TO_DOUBLE = 70;
 const LINE_PIXELS = 30;
+const GLIDE_MS = 220;
 
 /** Keeps a picture's edge out of its frame, or centres a picture that is smaller by `slack`. */
 export const heldInFrame = (start, slack) => (slack > 0 ? slack / 2 : clamp(start, slack, 0));
 
 /**
+ * Eases from a camera's `centre` and `zoom` to others, calling `put(place, zoom)` in each frame.
+ * Returns the function that stops it.
+ */
+export function glide({ centre, zoom: first }, place, zoom, put) {
+  if (matchMedia("(prefers-reduced-motion)").matches) return void put(place, zoom);
+  const started = performance.now();
+  let next = 0;
+  const frame = () => {
+    const part = 1 - (1 - Math.min((performance.now() - started) / GLIDE_MS, 1)) ** 3;
+    const [x, y] = ["x", "y"].map((axis) => centre[axis] + (place[axis] - centre[axis]) * part);
+    put({ x, y }, first * (zoom / first) ** part);
+    if (part < 1) next = requestAnimationFrame(frame);
+  };
+  frame();
+  return () => cancelAnimationFrame(next);
+}
+
+/**
  * Moves a camera that has `placeAt`, `panBy` and `zoomBy`. `onPoint` and `onClick` get a place, and
- * `onPoint` gets null when there is none. `onDoubleClick` gets a pixel of the surface.
+ * `onPoint` gets null when there is none. `onClick` also gets the event, and `onDoubleClick` a pixel.
  */
 export function followPointers(surface, camera, listeners) {
   const { onPoint, onClick, onDoubleClick, takesDrag = () => true } = listeners;
@@ -51,7 +70,7 @@ export function followPointers(surface, camera, listeners) {
   listen("pointercancel", (event) => pressed.delete(event.pointerId));
   listen("pointerleave", () => onPoint?.(null));
   listen("click", (event) => {
-    if (travelled < CLICK_SLACK) onClick?.(camera.placeAt(...pixelOf(event)));
+    if (travelled < CLICK_SLACK) onClick?.(camera.placeAt(...pixelOf(event)), event);
   });
   listen("dblclick", (event) => onDoubleClick?.(...pixelOf(event)));
 

@@ -17,12 +17,16 @@ import * as map from "./views/map.js";
 import * as search from "./views/search.js";
 import * as selection from "./views/selection.js";
 import * as similar from "./views/similar.js";
+import * as sketch from "./views/sketch.js";
+import * as wall from "./views/wall.js";
 
 // A view's `mount(main, signal)` returns the function to call with each address's parameters.
 // A view without a tab may be `under` another's.
 const VIEWS = {
   map: { ...map, title: "Map", hasTab: true },
+  wall: { ...wall, title: "Wall", hasTab: true },
   search: { ...search, title: "Colour", hasTab: true },
+  sketch: { ...sketch, title: "Sketch", hasTab: true },
   similar: { ...similar, title: "Similar", hasTab: true },
   duplicates: { ...duplicates, title: "Duplicates", hasTab: true },
   library: { ...library, title: "Library", hasTab: true },

@@ -1,19 +1,17 @@
 // The usual presentation of a list.
 
-import { giveFeedback, takesFeedback } from "../actions.js";
 import { parameters } from "../address.js";
 import { clamp, el, style } from "../dom.js";
 import { selection } from "../selection/selection.js";
 import { reporting } from "../toast.js";
 import { justify } from "./justify.js";
-import { tile, tileKey } from "./tile.js";
+import { handlePhotoKey, tile, tileKey } from "./tile.js";
 
 // Previews are 256 pixels long, and look soft if shown much larger.
 const ROW_HEIGHTS = [104, 172];
 const ROWS_A_WIDTH = 4.5;
 const MARGIN_SCREENS = 0.6;
 const LOOKAHEAD_SCREENS = 2;
-const FEEDBACK_KEYS = { "+": "like", "=": "like", "-": "unlike" };
 
 /** The grid lays photos out in justified rows, and has elements only for those near the screen. */
 export class Grid {
@@ -140,9 +138,8 @@ export class Grid {
   }
 
   #onKey(event) {
-    const { key, ctrlKey, altKey, shiftKey, target } = event;
+    const { key, ctrlKey, altKey } = event;
     const [at, photo] = [this.#active, this.#photos[this.#active]];
-    const side = takesFeedback() && FEEDBACK_KEYS[key];
     const moves = {
       ArrowLeft: () => at - 1,
       ArrowRight: () => at + 1,
@@ -153,9 +150,7 @@ export class Grid {
     if (ctrlKey || altKey) return;
     else if (moves[key]) this.#focusAt(moves[key]());
     else if (key === "End") this.#focusLast();
-    else if (key === " " && target.matches("a")) selection.toggle(photo, shiftKey && this.#photos);
-    else if (side) giveFeedback(side, [photo]);
-    else return;
+    else if (!handlePhotoKey(event, photo, this.#photos)) return;
     event.preventDefault();
   }
 

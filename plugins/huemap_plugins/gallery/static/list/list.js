@@ -17,7 +17,7 @@ export let currentList = null;
 
 export const onListChange = (listener) => events.addEventListener("change", listener);
 
-const askForMatches = (request, page) => ask({ ...request, ...page });
+export const askForMatches = (request, page) => ask({ ...request, ...page });
 
 /**
  * A list holds the photos that answer a request, and reads them a page at a time.
@@ -29,11 +29,14 @@ export class PhotoList extends Resource {
   #fetchPage;
   #deepening = null;
 
-  /** `onChange(place)` gets the place to scroll to: null for the top, undefined to stay. */
-  constructor(signal, { fetchPage = askForMatches, onChange, onFocus }) {
+  /**
+   * `onChange(place)` gets the place to scroll to: null for the top, undefined to stay. Unless
+   * `isInUse()`, new photos are taken in without asking.
+   */
+  constructor(signal, { fetchPage, onChange, onFocus, isInUse }) {
     super(signal, {
       load: (request, shown) => this.#load(request, shown),
-      holdBack,
+      holdBack: (shown, fresh) => (isInUse() ? holdBack(shown, fresh) : null),
       onChange: (isNew) => {
         onChange(isNew ? this.#savedPlace(this.request) : undefined);
         events.dispatchEvent(new Event("change"));

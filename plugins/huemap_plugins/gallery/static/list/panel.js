@@ -11,8 +11,10 @@ import { isCovered, isTyping } from "../input.js";
 import { newerButton } from "../resource.js";
 import { selection } from "../selection/selection.js";
 import { reporting } from "../toast.js";
+import { fetchWall } from "../wall/loading.js";
+import { Wall } from "../wall/wall.js";
 import { Grid } from "./grid.js";
-import { PhotoList } from "./list.js";
+import { PhotoList, askForMatches } from "./list.js";
 
 /**
  * These are the ways to show a list; the address's `as` names one, and the first is the default.
@@ -21,10 +23,13 @@ import { PhotoList } from "./list.js";
  * - `element`;
  * - `show(place)`, called when `list.photos` has changed, with a place as `PhotoList` describes it;
  * - `place`, a plain object, which it also gives to `list.savePlace` when the user moves;
- * - `focus(id)`, which brings a photo into view.
+ * - `focus(id)`, which brings a photo into view;
+ * - optionally `controls` for the bar, `amend(request)`, `isUntouched` while it may rearrange, and
+ *   `restMs`, the least time between two refreshes while photos pour in.
  */
 const PRESENTATIONS = {
   grid: { label: "Grid", Presentation: Grid },
+  wall: { label: "Wall", Presentation: Wall },
 };
 
 const countOf = ({ total }) =>
@@ -38,7 +43,7 @@ const countOf = ({ total }) =>
  * - `nothing(list)`, the elements that say that nothing was found, or null for the usual ones;
  * - `invitation()`, the elements to show while there is no request;
  * - `controls`, more elements for the bar;
- * - `presentations`, if not the usual ones, and `canSelectAll`;
+ * - `presentations`, if not the usual ones, the name of the `usualPresentation`, and `canSelectAll`;
  * - `onChange()`, called after each drawing.
  */
 export class ListPanel {
@@ -54,9 +59,12 @@ export class ListPanel {
 
   constructor(signal, options = {}) {
     const usual = { presentations: PRESENTATIONS, heading: countOf, canSelectAll: true };
-    const { fetchPage, presentations, controls } = (this.#options = { ...usual, ...options });
+    this.#options = { ...usual, ...options };
+    const { fetchPage = askForMatches, presentations, controls } = this.#options;
     this.list = new PhotoList(signal, {
-      fetchPage,
+      fetchPage: (request, page) =>
+        request.wall ? fetchWall(request, fetchPage) : fetchPage(request, page),
+      isInUse: () => !this.#shown.presentation.isUntouched,
       onChange: (place) => this.#draw(place),
       onFocus: (id) => this.#shown?.presentation.focus(id),
     });
@@ -72,7 +80,7 @@ export class ListPanel {
   /** Shows the matches of the request; with null, the invitation. */
   show(request) {
     const isAnother = this.#choosePresentation();
-    this.list.set(request);
+    this.list.set(request && (this.#shown.presentation.amend?.(request) ?? request));
     this.element.ariaBusy = this.list.isLoading;
     if (!request || (isAnother && !this.list.isLoading)) this.#draw(null);
     else this.list.savePlace(this.#shown.presentation.place);
@@ -80,16 +88,19 @@ export class ListPanel {
 
   /** Returns whether it is another one than before. */
   #choosePresentation() {
-    const { presentations } = this.#options;
-    const asked = parameters().get("as");
+    const { presentations, usualPresentation } = this.#options;
+    const asked = parameters().get("as") ?? usualPresentation;
     const name = Object.hasOwn(presentations, asked) ? asked : Object.keys(presentations)[0];
     if (name === this.#shown?.name) return false;
     this.#shown?.controller.abort();
     this.#shown?.presentation.element.remove();
+    this.#shown?.presentation.controls?.remove();
     const controller = new AbortController();
     const presentation = new presentations[name].Presentation(this.list, controller.signal);
+    this.list.restMs = presentation.restMs ?? 0;
     this.#shown = { name, controller, presentation };
     this.#body.prepend(presentation.element);
+    if (presentation.controls) this.#selectAllButton.after(presentation.controls);
     this.#switch.show(name);
     return true;
   }
@@ -98,7 +109,8 @@ export class ListPanel {
     const { request, value, error, photos, hasNewer, isLoading } = this.list;
     const { heading, invitation, canSelectAll, onChange } = this.#options;
     this.element.ariaBusy = isLoading;
-    fillIfChanged(this.#count, value && heading(value), () => value && heading(value));
+    const count = value && (value.caption || heading(value));
+    fillIfChanged(this.#count, count, () => count);
     fillIfChanged(this.#notice, value?.notice, () => warning(value?.notice));
     this.#selectAllButton.hidden = !canSelectAll || !photos.length;
     this.#newer.hidden = !hasNewer;

@@ -7,6 +7,8 @@ import { preview } from "../previews.js";
 import { selection } from "../selection/selection.js";
 import { viewerLink } from "../viewer/link.js";
 
+const FEEDBACK_KEYS = { "+": "like", "=": "like", "-": "unlike" };
+
 /** Returns a key that differs whenever the photo's tile would. */
 export const tileKey = ({ id, uri, picture, offline, provisional, companion_uris }) =>
   [id, uri, picture, offline, provisional, companion_uris.length].join();
@@ -32,4 +34,13 @@ export function tile(photo, list) {
         iconButton("Less like this", () => giveFeedback("unlike", [photo]), "minus"),
       ),
   );
+}
+
+/** Acts on a key for the focused photo, one of `photos`, and returns whether it was such a key. */
+export function handlePhotoKey({ key, shiftKey, target }, photo, photos) {
+  const side = takesFeedback() && FEEDBACK_KEYS[key];
+  if (key === " " && target.matches("a")) selection.toggle(photo, shiftKey && photos);
+  else if (side) giveFeedback(side, [photo]);
+  else return false;
+  return true;
 }

@@ -2,8 +2,8 @@
 // and it is dropped when it leaves the screen: so panning is cheap and memory is bounded.
 
 import { ask, askPreviews } from "../api.js";
-import { el, style } from "../dom.js";
-import { discard, heights, mosaic } from "./painting.js";
+import { clamp, el, style } from "../dom.js";
+import { discard, heights, mosaic, shownIn } from "./painting.js";
 
 const SPAN = 4;
 const AT_ONCE = 3;
@@ -12,6 +12,10 @@ const MARGIN = 160;
 // The side of a square as large as a node's painting; no preview has detail for more.
 const NODE_PIXELS = 120;
 const MOST_NODE_PIXELS = 215;
+// A node that shows every photo is painted at up to this many times that, in blocks of fewer nodes.
+const MOST_ENLARGEMENT = 8;
+// The protocol's limit on one request.
+const MOST_PREVIEWS = 1000;
 
 /** This keeps the blocks near the screen painted and in place. */
 export class Blocks {
@@ -61,9 +65,9 @@ export class Blocks {
 
   #wanted({ version }) {
     const { camera } = this;
-    const { level, room } = camera;
+    const { level, room, showsEveryPhoto } = camera;
     const cell = this.#cell();
-    const span = Math.min(SPAN, 2 ** level);
+    const span = Math.min(Math.ceil(SPAN / this.#enlargement()), 2 ** level);
     const first = camera.placeAt(-MARGIN, -MARGIN);
     const last = camera.placeAt(room.width + MARGIN, room.height + MARGIN);
     const starts = (axis) => {
@@ -75,10 +79,10 @@ export class Blocks {
     const columns = starts("x");
     return starts("y").flatMap((row) =>
       columns.map((column) => {
-        const key = [version, cell.width, cell.height, level, row, column].join();
+        const key = [version, showsEveryPhoto, cell.width, cell.height, level, row, column].join();
         if (!this.#blocks.has(key)) {
           const parts = { element: el(".block"), ending: new AbortController() };
-          this.#blocks.set(key, { level, row, column, span, cell, ...parts });
+          this.#blocks.set(key, { level, row, column, span, cell, showsEveryPhoto, ...parts });
         }
         return this.#blocks.get(key);
       }),
@@ -119,7 +123,10 @@ export class Blocks {
     this.#loading++;
     try {
       const window = { row, column, rows: span, columns: span };
-      const { nodes } = await ask({ type: "map_nodes", ...request, level, window }, signal);
+      const { nodes } = await ask(
+        { type: "map_nodes", ...request, level, window, every_photo: block.showsEveryPhoto },
+        signal,
+      );
       block.photos = await mosaic(nodes, await previewsOf(nodes, signal), cell);
       signal.throwIfAborted();
       block.size = { width: span * cell.width, height: span * cell.height };
@@ -139,16 +146,25 @@ export class Blocks {
 
   /** Returns the size to paint a node at. The last level can be zoomed further than the others. */
   #cell() {
-    const { level, shape, width: whole } = this.camera;
-    const isEnlarged = whole / 2 ** level / Math.sqrt(shape) > NODE_PIXELS;
-    const pixels = isEnlarged ? Infinity : NODE_PIXELS * devicePixelRatio;
-    const width = Math.min(pixels, MOST_NODE_PIXELS) * Math.sqrt(shape);
+    const { shape, nodeSize } = this.camera;
+    const pixels = nodeSize > NODE_PIXELS ? Infinity : NODE_PIXELS * devicePixelRatio;
+    const width = Math.min(pixels, MOST_NODE_PIXELS) * this.#enlargement() * Math.sqrt(shape);
     return { width: Math.round(width), height: Math.round(width / shape) };
+  }
+
+  #enlargement() {
+    const { showsEveryPhoto, nodeSize } = this.camera;
+    const needed = 2 ** Math.ceil(Math.log2((nodeSize * devicePixelRatio) / MOST_NODE_PIXELS));
+    return showsEveryPhoto ? clamp(needed, 1, MOST_ENLARGEMENT) : 1;
   }
 }
 
 async function previewsOf(nodes, signal) {
-  const ids = nodes.map(({ id }) => id).filter(Boolean);
-  const frames = await askPreviews(ids, signal);
+  const ids = nodes.flatMap(shownIn);
+  const frames = [];
+  while (frames.length < ids.length) {
+    const part = ids.slice(frames.length, frames.length + MOST_PREVIEWS);
+    frames.push(...(await askPreviews(part, signal)));
+  }
   return new Map(ids.map((id, at) => [id, frames[at]]));
 }

@@ -1,17 +1,20 @@
 // Where the map lies on the screen. A place on it is a pair of fractions, each from 0 to 1.
 
 import { clamp } from "../dom.js";
-import { heldInFrame } from "../gestures.js";
+import { glide, heldInFrame } from "../gestures.js";
 
 // A node's size is the side of a square of its area, in pixels.
 const SMALLEST_NODE = 60;
 const LARGEST_NODE = 215;
+// From this size, a node of the last level shows every one of its photos. It can then grow until
+// each photo of the fullest node has that size too, up to a limit.
+const EVERY_PHOTO_FROM = 140;
+const LARGEST_FULL_NODE = 2400;
 // The map takes the window's shape, as far as photos have such shapes.
 const SHAPES = [9 / 16, 2];
 // Zoom 1 fits the window. Further out, colour tiles take the photos' place.
 const FARTHEST = 0.75;
 const PHOTOS_FROM = 0.9;
-const GLIDE_MS = 220;
 
 /** The camera holds the map's zoom and position, and converts between places and pixels. */
 export class Camera {
@@ -20,8 +23,10 @@ export class Camera {
   top = 0;
   levels = 1;
   shape = 1;
+  // The most photos that a node of the last level has.
+  fullest = 1;
   #fitted = 1;
-  #glide = 0;
+  #stopGlide = null;
 
   constructor(viewport, onMove) {
     Object.assign(this, { viewport, onMove });
@@ -42,6 +47,14 @@ export class Camera {
 
   get showsPhotos() {
     return this.zoom >= PHOTOS_FROM;
+  }
+
+  get nodeSize() {
+    return (this.#fitted * this.zoom) / 2 ** this.level;
+  }
+
+  get showsEveryPhoto() {
+    return this.showsPhotos && this.level === this.levels && this.nodeSize >= EVERY_PHOTO_FROM;
   }
 
   get centre() {
@@ -82,7 +95,7 @@ export class Camera {
   }
 
   panBy(across, down) {
-    cancelAnimationFrame(this.#glide);
+    this.#stopGlide?.();
     this.left += across;
     this.top += down;
     this.#settle();
@@ -90,32 +103,30 @@ export class Camera {
 
   /** The place under the pixel stays under it. */
   zoomBy(factor, x, y) {
-    cancelAnimationFrame(this.#glide);
+    this.#stopGlide?.();
     this.#put(this.placeAt(x, y), this.zoom * factor, x, y);
   }
 
   jumpTo(place, zoom) {
-    cancelAnimationFrame(this.#glide);
-    this.#put(place, zoom, this.room.width / 2, this.room.height / 2);
+    this.#stopGlide?.();
+    this.#put(place, zoom);
   }
 
   glideTo(place, zoom = this.zoom) {
-    if (matchMedia("(prefers-reduced-motion)").matches) return this.jumpTo(place, zoom);
-    const [from, first, started] = [this.centre, this.zoom, performance.now()];
-    const frame = () => {
-      const part = 1 - (1 - Math.min((performance.now() - started) / GLIDE_MS, 1)) ** 3;
-      const [x, y] = ["x", "y"].map((axis) => from[axis] + (place[axis] - from[axis]) * part);
-      this.jumpTo({ x, y }, first * (this.#allowed(zoom) / first) ** part);
-      if (part < 1) this.#glide = requestAnimationFrame(frame);
-    };
-    frame();
+    this.#stopGlide?.();
+    this.#stopGlide = glide(this, place, this.#allowed(zoom), (...step) => this.#put(...step));
   }
 
   #allowed(zoom) {
-    return clamp(zoom, FARTHEST, (LARGEST_NODE * 2 ** this.levels) / this.#fitted);
+    const largest = clamp(
+      EVERY_PHOTO_FROM * Math.sqrt(this.fullest),
+      LARGEST_NODE,
+      LARGEST_FULL_NODE,
+    );
+    return clamp(zoom, FARTHEST, (largest * 2 ** this.levels) / this.#fitted);
   }
 
-  #put(place, zoom, x, y) {
+  #put(place, zoom, x = this.room.width / 2, y = this.room.height / 2) {
     this.zoom = this.#allowed(zoom);
     this.left = x - place.x * this.width;
     this.top = y - place.y * this.height;

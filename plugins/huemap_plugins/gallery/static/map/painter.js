@@ -6,31 +6,32 @@ const GAP = 2;
 const BEHIND_TRANSPARENT = "#a4a4a4";
 const EDGE = "#8884";
 
-/** `cells` are the {colour, preview} of a square of nodes, row by row; `size` is that of one. */
-onmessage = async ({ data: { cells, size }, ports: [reply] }) => {
-  const side = Math.sqrt(cells.length);
-  const canvas = new OffscreenCanvas(side * size.width, side * size.height);
+/** `tiles` are {box, colour, preview}, on a canvas of this width and height. */
+onmessage = async ({ data: { tiles, width, height }, ports: [reply] }) => {
+  const canvas = new OffscreenCanvas(width, height);
   const pen = canvas.getContext("2d");
   pen.imageSmoothingQuality = "medium";
   pen.strokeStyle = EDGE;
-  const [width, height] = [size.width - GAP, size.height - GAP];
-  (await Promise.all(cells.map(decode))).forEach((bitmap, at) => {
-    const [column, row] = [at % side, Math.floor(at / side)];
-    const box = [column * size.width + GAP / 2, row * size.height + GAP / 2, width, height];
-    pen.globalAlpha = bitmap ? 1 : EMPTY_OPACITY;
-    pen.fillStyle = bitmap ? BEHIND_TRANSPARENT : cells[at].colour;
-    pen.fillRect(...box);
-    if (!bitmap) return;
-    const scale = Math.min(bitmap.width / width, bitmap.height / height);
-    const crop = [width * scale, height * scale];
-    const inset = [(bitmap.width - crop[0]) / 2, (bitmap.height - crop[1]) / 2];
-    pen.drawImage(bitmap, ...inset, ...crop, ...box);
-    pen.strokeRect(box[0] + 0.5, box[1] + 0.5, width - 1, height - 1);
-    bitmap.close();
-  });
+  await Promise.all(tiles.map(async (tile) => paint(pen, tile, await decode(tile))));
   const painted = canvas.transferToImageBitmap();
   reply.postMessage(painted, [painted]);
 };
+
+function paint(pen, { box, colour }, bitmap) {
+  const [left, top] = [box.left, box.top].map((at) => Math.round(at) + GAP / 2);
+  const width = Math.round(box.left + box.width) - GAP / 2 - left;
+  const height = Math.round(box.top + box.height) - GAP / 2 - top;
+  pen.globalAlpha = bitmap ? 1 : EMPTY_OPACITY;
+  pen.fillStyle = bitmap ? BEHIND_TRANSPARENT : colour;
+  pen.fillRect(left, top, width, height);
+  if (!bitmap) return;
+  const scale = Math.min(bitmap.width / width, bitmap.height / height);
+  const crop = [width * scale, height * scale];
+  const inset = [(bitmap.width - crop[0]) / 2, (bitmap.height - crop[1]) / 2];
+  pen.drawImage(bitmap, ...inset, ...crop, left, top, width, height);
+  pen.strokeRect(left + 0.5, top + 0.5, width - 1, height - 1);
+  bitmap.close();
+}
 
 function decode({ preview }) {
   if (!preview) return null;

@@ -1,6 +1,7 @@
 // Nodes as pixels.
 
 import { el } from "../dom.js";
+import { split, within } from "./splitting.js";
 
 const painter = new Worker(import.meta.resolve("./painter.js"));
 
@@ -26,11 +27,27 @@ export const heights = (nodes) =>
     "heights",
   );
 
-/** Returns a canvas with each node's photo, cropped to `size`; `previews` has them by id. */
+/** Returns the ids that a node shows: all if they were asked for, or else the closest. */
+export const shownIn = ({ id, ids }) => ids ?? (id ? [id] : []);
+
+/** Returns a canvas with the nodes' photos, each node of this `size`; `previews` has them by id. */
 export async function mosaic(nodes, previews, size) {
   const { port1, port2 } = new MessageChannel();
-  const cells = nodes.map(({ id, colour }) => ({ colour, preview: previews.get(id) }));
-  painter.postMessage({ cells, size }, [port2]);
+  const side = Math.sqrt(nodes.length);
+  const tiles = nodes.flatMap((node, at) => {
+    const box = {
+      left: (at % side) * size.width,
+      top: Math.floor(at / side) * size.height,
+      ...size,
+    };
+    const ids = shownIn(node);
+    return split(ids.length || 1, size.width / size.height).map((part, index) => ({
+      box: within(box, part),
+      colour: node.colour,
+      preview: previews.get(ids[index]),
+    }));
+  });
+  painter.postMessage({ tiles, width: side * size.width, height: side * size.height }, [port2]);
   const { data: bitmap } = await new Promise((resolve) => (port1.onmessage = resolve));
   port1.close();
   const canvas = el("canvas.photos", { width: bitmap.width, height: bitmap.height });

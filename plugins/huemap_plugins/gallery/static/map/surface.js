@@ -6,6 +6,8 @@ import { Blocks } from "./blocks.js";
 import { Camera, middleOf } from "./camera.js";
 import { followPointers } from "../gestures.js";
 import { colours, heights } from "./painting.js";
+import { split, within } from "./splitting.js";
+import { openInViewer } from "../viewer/link.js";
 
 const LABEL = "Map of the library. Arrows move, plus and minus zoom, Enter shows a node’s photos.";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -41,7 +43,11 @@ export class MapSurface {
 
     followPointers(this.viewport, this.camera, {
       onPoint: (place) => this.#pointAt(place),
-      onClick: (place) => this.#choose(place),
+      onClick: (place) => {
+        const photo = this.#photoAt(place);
+        if (photo) openInViewer(photo.id);
+        else this.#choose(place);
+      },
     });
     this.viewport.addEventListener("keydown", (event) => this.#onKey(event));
     this.#overview.addEventListener("click", ({ offsetX, offsetY }) => {
@@ -91,7 +97,7 @@ export class MapSurface {
   }
 
   #draw() {
-    const { left, top, width, height, room, level, levels, shape, showsPhotos } = this.camera;
+    const { left, top, width, height, room, level, levels, shape } = this.camera;
     const scale = `${width / BACKDROP_PIXELS}, ${height / BACKDROP_PIXELS}`;
     style(this.#backdrop, { transform: `translate(${left}px, ${top}px) scale(${scale})` });
     this.blocks.draw(this.#source);
@@ -102,19 +108,37 @@ export class MapSurface {
     const inset = [first.y, 1 - last.x, 1 - last.y, first.x].map(percent).join(" ");
     style(this.#visiblePart, { inset });
     style(this.#overview, { "aspect-ratio": `${shape}` });
-    const caption = showsPhotos ? `Level ${level} of ${levels}` : "Colours";
-    fillIfChanged(this.#level, [showsPhotos, level, levels], () => caption);
+    const { showsPhotos, showsEveryPhoto } = this.camera;
+    const levelName = showsEveryPhoto ? "Every photo" : `Level ${level} of ${levels}`;
+    const caption = showsPhotos ? levelName : "Colours";
+    fillIfChanged(this.#level, caption, () => caption);
 
     const pointed = this.#pointed && this.camera.nodeAt(this.#pointed);
     const details = pointed && this.blocks.detailsOf(pointed);
-    this.#count.textContent = details ? counted(details.count, "photo") : "";
-    this.#outline(this.#cursor, pointed);
+    // The keys move from node to node, and the pointer from photo to photo.
+    const photo = pointed && !this.#pointed.isNode && this.#photoAt(this.#pointed);
+    this.#count.textContent = details && !photo ? counted(details.count, "photo") : "";
+    this.#outline(this.#cursor, pointed, photo?.part);
     this.#outline(this.#marker, this.#chosen);
   }
 
-  #outline(element, node) {
+  /** `part` is the part of the node's square to outline, if not all. */
+  #outline(element, node, part) {
     element.hidden = !node;
-    if (node) style(element, this.camera.boxOf(node));
+    if (!node) return;
+    const box = this.camera.boxOf(node);
+    style(element, part ? within(box, part) : box);
+  }
+
+  /** Returns the `id` of the photo at a place and its `part` of the node, if every photo shows. */
+  #photoAt(place) {
+    const node = this.camera.showsEveryPhoto && this.camera.nodeAt(place);
+    const { ids = [] } = (node && this.blocks.detailsOf(node)) || {};
+    if (!ids.length) return null;
+    const [x, y] = [place.x, place.y].map((at) => (at * 2 ** node.level) % 1);
+    const parts = split(ids.length, this.camera.shape);
+    const index = parts.findLastIndex(({ left, top }) => left <= x && top <= y);
+    return { id: ids[index], part: parts[index] };
   }
 
   #pointAt(place) {
@@ -148,7 +172,7 @@ export class MapSurface {
     const details = this.blocks.detailsOf(node);
     const where = `Row ${node.row + 1}, column ${node.column + 1}`;
     this.#spoken.textContent = details ? `${where}: ${counted(details.count, "photo")}` : where;
-    this.#pointAt(middleOf(node));
+    this.#pointAt({ ...middleOf(node), isNode: true });
     this.camera.glideTo(this.#pointed);
   }
 }

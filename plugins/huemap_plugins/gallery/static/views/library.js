@@ -84,7 +84,7 @@ function folderList(roots) {
       el(
         "div",
         {},
-        el("a", { href: link("map", { in: uri }) }, nameOf(uri)),
+        el("a", { href: link("wall", { in: uri }) }, nameOf(uri)),
         el("p.path", {}, pathOf(uri)),
         warning(offline ? `offline, since ${problem}` : problem),
         polled && paragraph(`checked from time to time, since ${polled}`),

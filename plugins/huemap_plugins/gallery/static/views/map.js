@@ -112,7 +112,7 @@ class MapView {
     this.#newer.hidden = !hasNewer;
     if (!value || value === this.#painted) return this.surface.retry();
     this.#painted = value;
-    this.camera.levels = value.levels;
+    Object.assign(this.camera, { levels: value.levels, fullest: value.fullest || 1 });
     this.camera.measure(this.area);
     this.surface.show(request, value.nodes);
     this.#moveCamera(parameters());
@@ -179,10 +179,12 @@ class MapView {
 
 async function loadMap(request) {
   checkScope(request.scope);
-  const atLevel = (level) => ask({ type: "map_nodes", ...request, level });
+  const atLevel = (level, window) => ask({ type: "map_nodes", ...request, level, window });
   const { levels } = await atLevel(1);
   const { nodes, complete } = await atLevel(Math.min(levels, BACKDROP_LEVEL));
-  return { levels, nodes, complete, photos: nodes.reduce((sum, { count }) => sum + count, 0) };
+  const { fullest } = await atLevel(levels, { row: 0, column: 0, rows: 1, columns: 1 });
+  const photos = nodes.reduce((sum, { count }) => sum + count, 0);
+  return { levels, nodes, complete, fullest, photos };
 }
 
 const textOfNode = ({ level, row, column }) => [level, row, column].join();

@@ -17,6 +17,7 @@ const SIMILARITIES = {
   overall: "Overall",
   look: "Look",
   colour: "Colour",
+  sketch: "Sketch",
   layout: "Layout",
   scenery: "Scenery",
   objects: "Objects",
