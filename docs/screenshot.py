@@ -20,7 +20,7 @@ from huemap_plugins.gallery import launch
 from huemap_protocol import Client, Places
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-PHOTOS = 1200
+PHOTOS = 432
 SIZES = ((384, 256), (384, 256), (344, 258), (416, 234), (256, 340))
 # Each light's zenith, horizon, sun and nearest ground.
 LIGHTS = {
@@ -113,7 +113,7 @@ def landscape(random: Random) -> Image.Image:
     return Image.fromarray(np.clip(picture * 255, 0, 255).astype(np.uint8))
 
 
-def shoot(client: Client, target: Path) -> None:
+def shoot(target: Path) -> None:
     gallery = launch.running_gallery(Places.of_user())
     try:
         with sync_playwright() as playwright:
@@ -121,12 +121,8 @@ def shoot(client: Client, target: Path) -> None:
                 executable_path=shutil.which("chromium"), args=FLAGS
             )
             page = browser.new_page(viewport={"width": 1440, "height": 860}, color_scheme="dark")
-            sunset = client.search("40% #e0702e 25% #40141c")[0]
-            page.goto(f"{gallery.address}map?at={sunset.id}&level=3")
-            page.wait_for_selector(".tile .loaded")
-            page.wait_for_selector(".blocks[aria-busy=false]", state="attached")
-            page.wait_for_load_state("networkidle")
-            page.evaluate("document.activeElement.blur()")
+            page.goto(f"{gallery.address}wall")
+            page.wait_for_selector(".results[aria-busy=false] .wall[aria-busy=false]")
             page.screenshot(path=target, quality=88)
     finally:
         os.kill(gallery.pid, signal.SIGTERM)
@@ -143,7 +139,7 @@ def main() -> None:
             try:
                 client.add(photos)
                 client.wait()
-                shoot(client, Path(__file__).with_suffix(".jpg"))
+                shoot(Path(__file__).with_suffix(".jpg"))
             finally:
                 client.stop()
 
