@@ -58,6 +58,15 @@ def test_the_same_photos_give_the_same_wall_however_they_are_asked_for(shared_ho
     assert paths(library.ask(requests.Wall(photos=ids)).cells) == wall
 
 
+def test_the_same_photos_give_the_same_wall_in_another_library(shared_home, library, home):
+    for number, photo in enumerate(sorted(shared_home.photos.rglob("*.jpg"), reverse=True)):
+        shutil.copy(photo, home.photos / f"{number:02}.jpg")
+    with PatientClient() as other:
+        other.index(home.photos)
+        first, second = ([cell.picture for cell in each.wall().cells] for each in (library, other))
+    assert first == second
+
+
 def test_words_bring_only_the_files_that_they_find(library):
     assert len(library.wall("teal0").cells) == 1
     assert len(library.wall("twins").cells) == TWINS

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from huemap_core.som import MAPS
 from huemap_daemon.maps.store import MapStore
-from huemap_daemon.storage.catalog import counts
 from huemap_daemon.storage.index import Snapshot
 from huemap_daemon.storage.library import Library
 from huemap_protocol import HuemapError
@@ -64,7 +63,7 @@ class MapTrainer:
             self._changed.clear()
             snapshot = self._library.snapshot
             try:
-                if not self.up_to_date and not self._should_yield():
+                if not self.up_to_date and not self._should_yield(snapshot):
                     for store in self._stores.values():
                         store.adapt()
                     self._adapted_to = _state_of(snapshot)
@@ -73,8 +72,10 @@ class MapTrainer:
                 self._adapted_to = _state_of(snapshot)
                 time.sleep(PAUSE_WHILE_INDEXING_SECONDS)
 
-    def _should_yield(self) -> bool:
-        """Making photos searchable comes first, unless someone is looking at a map."""
+    def _should_yield(self, snapshot: Snapshot) -> bool:
+        """Reading photos comes first, unless someone is looking at a map.
+
+        The map, and so the wall, then depends on the photos alone, and not on their order or pace.
+        """
         in_demand, self._in_demand = self._in_demand, False
-        with self._library.read() as db:
-            return not in_demand and counts.work_left(db, []).unsearchable > 0
+        return snapshot.reading and not in_demand
