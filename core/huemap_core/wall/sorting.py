@@ -18,6 +18,8 @@ u64 = np.uint64
 
 # Over the rounds, the blur's radius shrinks from this share of the grid's long side to one cell.
 ROUNDS, FIRST_RADIUS = 56, 0.46
+# A wider blur than this share of a side would wipe out the start's order along that side.
+WIDEST_RADIUS = 0.75
 # Each target keeps this share of the last one, so that the detail does not undo the broad order.
 TARGET_MEMORY = 0.65
 # In a round, each cell tries so many partners, within this share of the radius.
@@ -47,8 +49,8 @@ def sort_grid(vectors: Floats, start: Order, columns: int) -> Order:
     targets, random = np.zeros((rows, columns, padded.shape[1]), np.float32), 1
     for radius in np.geomspace(max(FIRST_RADIUS * max(rows, columns), 1), 1, ROUNDS).tolist():
         grid = padded.take(order[cells], axis=0).reshape(targets.shape)
-        size = 2 * int(radius) + 1
-        blurred = cv2.blur(grid, (size, size), borderType=cv2.BORDER_REFLECT)
+        size = [2 * int(min(radius, WIDEST_RADIUS * side)) + 1 for side in (columns, rows)]
+        blurred = cv2.blur(grid, size, borderType=cv2.BORDER_REFLECT)
         cv2.addWeighted(targets, TARGET_MEMORY, blurred, 1 - TARGET_MEMORY, 0, dst=targets)
         reach = max(LEAST_REACH, round(REACH * radius))
         flat = targets.reshape(len(cells), -1)

@@ -94,6 +94,15 @@ def test_the_wall_is_smoother_than_its_start_and_agrees_with_the_map(maps, featu
     assert np.array_equal(again.order, laid.order)
 
 
+@pytest.mark.parametrize("aspect", [0.25, 0.4, 2.5, 4])
+def test_a_narrow_wall_agrees_with_the_map_too(maps, features, aspect):
+    rows = np.arange(PICTURES)
+    laid = wall.lay_out_wall(maps["colour"], features, rows, aspect)
+    places = map_places(maps["colour"], rows)[laid.order]
+    for axis, cells in enumerate(np.divmod(rows, laid.columns)):
+        assert np.corrcoef(places[:, axis], cells)[0, 1] > 0.6
+
+
 @both_walls
 def test_identical_pictures_fill_a_wall(maps, features, by):
     laid = wall.lay_out_wall(maps[by], features, np.full(5000, 3), 1.6)
