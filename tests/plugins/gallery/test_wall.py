@@ -96,6 +96,10 @@ def test_keys_and_clicks_move_and_select_as_in_the_grid(library, page):
     page.keyboard.press("Escape")
     expect(page.locator(".viewer")).to_be_hidden()
 
+    # The tray has taken some of the height, and the wall still fills the width.
+    box, cell = (page.locator(part).bounding_box() for part in (".wall", ".keyboard .outline"))
+    assert abs(wall.columns * cell["width"] - box["width"]) < 2
+
     page.keyboard.down("Control")
     page.mouse.click(*middles[len(middles) // 2 + wall.columns // 2])
     page.keyboard.up("Control")

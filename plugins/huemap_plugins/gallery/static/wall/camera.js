@@ -5,6 +5,8 @@ import { glide, heldInFrame } from "../gestures.js";
 
 // A wall of a few photos does not open with cells taller than this, in pixels.
 const LARGEST_FITTED = 340;
+// Cells stretch between these shapes to fill the room.
+const CELL_SHAPES = [0.8, 1.6];
 
 /** The camera holds the wall's zoom and position, and converts between places and pixels. */
 export class WallCamera {
@@ -41,10 +43,13 @@ export class WallCamera {
     );
   }
 
-  /** Takes on a new `room`, or new `rows`, `columns` and `shape`, around the same middle. */
+  /** Takes on a new `room`, or new `rows` and `columns`, around the same middle. */
   reshape(changes) {
     const { centre, cell, zoom } = this;
     Object.assign(this, changes);
+    const filling = this.room.width / this.columns / (this.room.height / this.rows);
+    // Once zoomed, a change of shape would only move the photos that are being looked at.
+    if (zoom === 1 || changes.columns) this.shape = clamp(filling, ...CELL_SHAPES);
     this.jumpTo(centre, zoom > 1 ? cell.height / this.#fitted : 1);
   }
 

@@ -17,6 +17,8 @@ const LARGEST_PREVIEW = 240;
 const LONGEST_SIDE = 6000;
 // A sheet may be enlarged by this much before the next finer one is fetched.
 const ENLARGEMENT = 1.1;
+// A tile's shape is a power of this, so that resizing the window does not fetch sheets at every step.
+const SHAPE_STEP = 1.03;
 const AT_ONCE = 3;
 // Sheets this near the screen, in pixels, are made ready.
 const MARGIN = 200;
@@ -80,12 +82,14 @@ export class Sheets {
     const first = camera.placeAt(-margin, -margin);
     const last = camera.placeAt(camera.room.width + margin, camera.room.height + margin);
     const start = (at) => Math.max(Math.floor(at / span), 0) * span;
+    const shape = SHAPE_STEP ** Math.round(Math.log(camera.shape) / Math.log(SHAPE_STEP));
+    const size = { width: Math.round(side * shape), height: side };
     const found = [];
     for (let row = start(first.y); row < Math.min(last.y, camera.rows); row += span) {
       for (let column = start(first.x); column < Math.min(last.x, camera.columns); column += span) {
         if (row * camera.columns + column >= this.photos.length) continue;
-        const key = `${side} ${row} ${column}`;
-        const sheet = this.#sheets.get(key) ?? { side, span, row, column };
+        const key = `${size.width} ${side} ${row} ${column}`;
+        const sheet = this.#sheets.get(key) ?? { side, size, span, row, column };
         this.#sheets.delete(key);
         this.#sheets.set(key, sheet);
         found.push(sheet);
@@ -108,7 +112,7 @@ export class Sheets {
     pen.imageSmoothingEnabled = false;
     pen.drawImage(this.#colours, ...this.#pixelsOf(0, 0, columns, rows));
     pen.imageSmoothingEnabled = true;
-    const others = [...this.#sheets.values()].filter((s) => s.bitmap && s.side !== wanted[0].side);
+    const others = [...this.#sheets.values()].filter((s) => s.bitmap && !wanted.includes(s));
     for (const sheet of others.sort((a, b) => a.side - b.side)) this.#drawSheet(pen, sheet);
     pen.restore();
   }
@@ -135,7 +139,7 @@ export class Sheets {
   }
 
   async #load(sheet) {
-    const { side, span, row, column } = sheet;
+    const { size, span, row, column } = sheet;
     const { signal } = this.#ending;
     const columns = Math.min(span, this.camera.columns - column);
     const starts = Array.from(
@@ -143,8 +147,7 @@ export class Sheets {
       (_, at) => (row + at) * this.camera.columns + column,
     );
     const photos = starts.flatMap((start) => this.photos.slice(start, start + columns));
-    const size = { width: Math.round(side * this.camera.shape), height: side };
-    Object.assign(sheet, { isStarted: true, size, columns, count: photos.length });
+    Object.assign(sheet, { isStarted: true, columns, count: photos.length });
     this.#loading++;
     try {
       const fetched =

@@ -12,11 +12,12 @@ import { Sheets } from "./sheets.js";
 
 const ARRANGEMENTS = { colour: "Colour", look: "Look" };
 const ASPECTS = [0.3, 4];
-// Cells stretch between these shapes to fill the window. Most photos are wide, so cells lean that way.
-const [CELL_SHAPES, USUAL_CELL_SHAPE] = [[0.8, 1.6], 1.15];
+// Most photos are wide, so cells lean that way.
+const USUAL_CELL_SHAPE = 1.15;
 const ZOOM_KEYS = { "+": 2, "=": 2, "-": 1 / 2, PageUp: 2, PageDown: 1 / 2, 0: 0 };
 // The frame of a selected cell is this share of its height, within these widths in pixels.
-const [FRAME_SHARE, FRAME_WIDTHS] = [0.06, [2, 8]];
+const [FRAME_SHARE, FRAME_WIDTHS] = [0.06, [3, 8]];
+const WHITE_LINE = 2;
 const SELECTED = "#1a66d2";
 
 /** The wall draws a whole list on one canvas, and turns clicks and keys into moves and choices. */
@@ -107,9 +108,7 @@ export class Wall {
   }
 
   #replaceSheets(photos, columns) {
-    const [rows, { width, height }] = [Math.ceil(photos.length / columns) || 1, this.#camera.room];
-    const shape = clamp(width / columns / (height / rows), ...CELL_SHAPES);
-    this.#camera.reshape({ rows, columns, shape });
+    this.#camera.reshape({ rows: Math.ceil(photos.length / columns) || 1, columns });
     this.#sheets?.close();
     this.#sheets = photos.length ? new Sheets(photos, this.#camera, () => this.#redraw()) : null;
   }
@@ -184,7 +183,7 @@ export class Wall {
     pen.save();
     pen.scale(devicePixelRatio, devicePixelRatio);
     for (const [colour, width] of [
-      ["#fff", 1.4 * frame],
+      ["#fff", frame + WHITE_LINE],
       [SELECTED, frame],
     ]) {
       Object.assign(pen, { strokeStyle: colour, lineWidth: width });
