@@ -110,6 +110,9 @@ def test_or_finds_either_colour(client):
 def test_a_colour_finds_people_but_no_names_and_the_reply_says_so(client):
     amber = client.search("amber")
     assert stems(amber)[:2] == ["honey", "friend"] and "Amber's party" not in stems(amber)
+    assert client.search("amber", limit=1).total == amber.total == len(amber)
+    beach = [client.search("sand beach", limit=limit).total for limit in (1, 20)]
+    assert beach == [1, 1]
     assert amber.suggestions == ['"amber"'] and '"amber"' in amber.notice
     assert sorted(stems(client.search('"amber"'))) == ["Amber's party", "friend"]
     assert stems(client.search("forest")) == ["trees"]

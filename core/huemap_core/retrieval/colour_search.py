@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from huemap_core.arrays import Mask
 from huemap_core.features import Vectors, palette
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO, rgb_of
 from huemap_core.retrieval.bounded_scan import run_scan
@@ -31,10 +32,12 @@ class ColourSearch:
         rows, costs = run_scan(scan_colours, self._inputs, self._candidates, limit, self._bounds)
         return Ranking(rows, np.reciprocal(1 + costs, dtype=np.float32))
 
-    def count(self, enough: int) -> int:
-        """Count the matches without ranking them, and stop once there are enough."""
+    def count(self, enough: int, besides: Mask | None = None) -> int:
+        """Count the matches that are not in a mask, with no ranking, until there are enough."""
+        allowed = self._candidates.allowed
+        allowed = allowed if besides is None else allowed & ~besides
         bounds = self._bounds.values if self._bounds else np.zeros(0, np.uint8)
-        return count_colours(*self._inputs, self._candidates.allowed, bounds, enough)
+        return count_colours(*self._inputs, allowed, bounds, enough)
 
 
 def rank_colours(candidates: Candidates, query: ColourQuery, limit: int) -> Ranking:

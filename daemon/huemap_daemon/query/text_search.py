@@ -65,7 +65,7 @@ class TextSearch:
             raise advice.unknown_words_error(request.text, unknown, view, field, offer_model)
 
         # A colour lists much of the library, so its subject ("forest") cannot wait for the end.
-        first, then = _rank_certain(view, certain), list[RankedList]()
+        first, then = [_rank_certain(view, certain)] if certain else [], list[RankedList]()
         for each, least, is_colour in guesses:
             (first if is_colour else then).append(self._rank_subject(view, each, least))
         ranked = chained([interleaved(lists) for lists in (first, then) if lists])
@@ -101,20 +101,30 @@ class TextSearch:
         return RankedList(view, SUBJECT, best, count)
 
 
-def _rank_certain(view: LibraryView, texts: Sequence[Interpretation]) -> list[RankedList]:
-    """Make one list for each set of colours, and one, newest first, for all that name none."""
-    lists = []
+def _rank_certain(view: LibraryView, texts: Sequence[Interpretation]) -> RankedList:
+    """Mix a list for each set of colours with one, newest first, for all that name none."""
+    lists, searches, named = [], [], None
     for colours in dict.fromkeys(text.colours for text in texts):
         alike = [text for text in texts if text.colours == colours]
         has_terms = all(text.terms for text in alike)
         narrowed = view.narrowed(_photos_of_any(view, alike)) if has_terms else view
         if colours is None:
             lists.append(_newest(narrowed))
+            named = narrowed.allowed
             continue
         search = ColourSearch(narrowed.candidates(view.snapshot.serving()), colours)
         count = partial(search.count, limits.RESULTS)
         lists.append(RankedList(view, FIRST_STAGE, search.best, count))
-    return lists
+        searches.append(search)
+    if named is None or len(searches) != 1:
+        return interleaved(lists)
+    return replace(interleaved(lists), count=partial(_count_both, named, *searches))
+
+
+def _count_both(named: Mask, search: ColourSearch) -> int:
+    """Count a word that is both a name and a colour, as Amber is, without ranking its matches."""
+    count = int(np.count_nonzero(named))
+    return count + (search.count(limits.RESULTS - count, named) if count < limits.RESULTS else 0)
 
 
 def _newest(view: LibraryView) -> RankedList:
