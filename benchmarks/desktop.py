@@ -37,6 +37,8 @@ CLICKS = 7
 
 @contextmanager
 def private_bus(scratch: Path) -> Iterator[DBusConnection]:
+    """Lay Huemap out under the scratch folder, for a session bus that finds it there."""
+    subprocess.run([HUEMAP, "install", "--prefix", scratch], check=True, capture_output=True)
     os.environ["XDG_DATA_HOME"] = str(scratch / "share")
     command = ["dbus-daemon", "--session", "--print-address"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as daemon:
@@ -53,7 +55,7 @@ def ask(bus: DBusConnection, host: DBusAddress, method: str, kind: str, value: o
     return call(bus, new_method_call(host, method, kind, (value,)), seconds=60)[0]
 
 
-def time_searches(bus: DBusConnection) -> None:
+def time_searches(bus: DBusConnection, texts: list[str]) -> None:
     def in_gnome(text: str) -> None:
         keys = ask(bus, GNOME, "GetInitialResultSet", "as", text.split())[:SHOWN]
         assert (
@@ -76,8 +78,8 @@ def time_searches(bus: DBusConnection) -> None:
     )
     for host, search in (("GNOME", in_gnome), ("KRunner", in_krunner)):
         what = f"{host}: a search with five results' details"
-        report(f"{what}, ms", median_ms(search, TEXTS * ROUNDS), at_most=30)
-        report(f"{what}, slowest text, ms", slowest(search, TEXTS), at_most=30)
+        report(f"{what}, ms", median_ms(search, texts * ROUNDS), at_most=30)
+        report(f"{what}, slowest text, ms", slowest(search, texts), at_most=30)
     report("text that is not for Huemap, slowest, ms", slowest(unanswered, OTHER_TEXTS), at_most=30)
 
 
@@ -118,16 +120,19 @@ def time_clicks(page: Page, scratch: Path, photos: list[str], outside: list[Path
 def main(data: Path, folder: Path, size: int) -> None:
     chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
     home = large_library.build(data, folder, size)
-    with scratch_folder() as scratch, sync_playwright() as playwright:
-        subprocess.run([HUEMAP, "install", "--prefix", scratch], check=True, capture_output=True)
-        with daemon_in(home) as client, private_bus(scratch) as bus:
-            report("photos", large_library.at_rest(client))
-            photos = [match.path for match in client.search("orange")]
-            report("load average before the run", os.getloadavg()[0])
-            time_searches(bus)
-            browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            time_clicks(page, scratch, photos, sorted((data / "camera").glob("*.[jJ]*")))
+    with (
+        scratch_folder() as scratch,
+        sync_playwright() as playwright,
+        daemon_in(home) as client,
+        private_bus(scratch) as bus,
+    ):
+        report("photos", large_library.at_rest(client))
+        photos = [match.path for match in client.search("orange")]
+        report("load average before the run", os.getloadavg()[0])
+        time_searches(bus, TEXTS)
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        time_clicks(page, scratch, photos, sorted((data / "camera").glob("*.[jJ]*")))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     python benchmarks/words.py DATA FOLDER --photos 1000000
 
-The library is built once, in FOLDER, and takes 2 GB. Its photos are on a disk that is away, so no
+The library is built once, in FOLDER, and takes 4 GB. Its photos are on a disk that is away, so no
 files are written. Their metadata is from `photo_names.py`. The first features are computed for
 20,000 pictures and repeated, there are no later ones, and each preview is a tiny stand-in.
 """
@@ -17,6 +17,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from desktop import private_bus, time_searches
 from huemap_core.imaging import DecodedPhoto
 from huemap_core.retrieval.copies import EncodingInfo
 from huemap_daemon.app.config import ConfigFile
@@ -35,7 +36,7 @@ from large_library import (
     variant,
 )
 from photo_names import COMMON_WORDS, PEOPLE, PLACES, YEARS, folder_name, photos_in, rare_words
-from product import daemon_in, report, seconds_of
+from product import daemon_in, report, scratch_folder, seconds_of
 
 ROOT, VOLUME = b"/media/away/Pictures/", "1A2B-3C4D:/"
 COMPUTED = 20_000
@@ -51,6 +52,7 @@ WORDS = {
     "a year": [str(year) for year in YEARS[:8]],
     "a sentence": [f"that {w} photo from Cornwall in 2019" for w in COMMON_WORDS[:8]],
 }
+DESKTOP_TEXTS = ["cornwall", "img", "2019", "北京", "zoe 2019", "teal beach", "navy or amber"]
 FILTERS = {
     "--shape": [{"shape": shape} for shape in ("landscape", "portrait", "square", "panorama")],
     "--min-size": [{"min_size": side} for side in (1000, 4000, 5000, 8000)],
@@ -131,7 +133,7 @@ def bytes_of_words(home: Path) -> int:
     cache = Places.under(home).cache
     with closing(connection.open_reader(cache)) as db:
         (tables,) = db.execute(
-            """SELECT sum(pgsize) FROM dbstat WHERE aggregate
+            """SELECT sum(pgsize) FROM dbstat WHERE aggregate = TRUE
             AND (name LIKE '%words_%' AND name NOT LIKE '%keywords%' OR name LIKE '%documents%'
                 OR name = 'common_words')"""
         ).fetchone()
@@ -152,4 +154,6 @@ if __name__ == "__main__":
         photos = at_rest(client)
         print(f"HUEMAP_HOME={home}: {photos:,} photos")
         time_queries(client)
+        with scratch_folder() as scratch, private_bus(scratch) as bus:
+            time_searches(bus, DESKTOP_TEXTS)
     report("the words and the metadata, bytes a photo", bytes_of_words(home) / photos, at_most=1000)
