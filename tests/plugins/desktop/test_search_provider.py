@@ -70,15 +70,15 @@ def test_it_finds_what_the_command_finds_and_nothing_for_other_text(provider, li
 
 
 def test_names_are_found_unless_the_text_is_for_something_else(provider, library, tmp_path):
-    name = "Cornwall/北京/2 5 usr ls la gg rust mail org 2019.jpg"
+    name = "Cornwall/北京/2 5 ls la gg rust usr mail org 2019.jpg"
     photo = save(scene(1), tmp_path / "more" / name)
     with PatientClient() as client:
         client.index(tmp_path / "more")
         for text in ("cornwall", "北京", "2019", "cornwall 2019", "usr or zebra", '"rust"'):
             assert provider.find(text) == [photo], text
             assert Result.of_key(provider.call(KRUNNER, "Match", "s", text)[0][0]).path == photo
-        for text in ("2 + 5", "=2", "/usr", "~/Cornwall", "ls -la", "gg:cornwall", "usr@mail.org"):
-            client.search(text)
+        for text in ("2 + 5", "=2", "/usr", "~/Cornwall", "ls -la", "gg:rust", "usr@mail.org"):
+            assert paths(client.search(text)) == [photo]
             assert provider.find(text) == [] == provider.call(KRUNNER, "Match", "s", text), text
         assert provider.find("rust") == []
         client.remove(tmp_path / "more")
