@@ -1,6 +1,6 @@
 """How well copies are found, and nothing else, among all the public photos.
 
-    python benchmarks/copies.py DATA [--photos 300]
+    python benchmarks/copies.py DATA [--photos 300] [--seed 2010]
 
 Edits are made of photos that nothing was fitted on. pHash and PDQ search the same library.
 """
@@ -164,5 +164,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--photos", type=int, default=300, help="how many originals to edit")
+    parser.add_argument("--seed", type=int, default=2010, help="it chooses the photos and edits")
     arguments = parser.parse_args()
-    main(arguments.data.resolve(), arguments.photos, np.random.default_rng(2008))
+    main(arguments.data.resolve(), arguments.photos, np.random.default_rng(arguments.seed))

@@ -155,3 +155,19 @@ def write_library(folder: Path, numbers: range) -> list[Path]:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
     return files
+
+
+def chat(
+    messages: list[str], size: tuple[int, int] = (1080, 1920), points: int = 34
+) -> Image.Image:
+    """Draw a screenshot of a chat program."""
+    page = Image.new("RGB", size, "#ece5dd")
+    draw = ImageDraw.Draw(page)
+    draw.rectangle((0, 0, size[0], 4 * points), "#075e54")
+    draw.text((2 * points, points), "Family", "white", font_size=1.5 * points)
+    for number, message in enumerate(messages):
+        left, top = points + number % 2 * size[0] // 4, (5 + 4 * number) * points
+        bubble = (left, top, left + size[0] * 2 // 3, top + 3 * points)
+        draw.rounded_rectangle(bubble, points // 2, ("white", "#dcf8c6")[number % 2])
+        draw.text((left + points, top + points), message, "#111", font_size=points)
+    return page

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from huemap_core.retrieval.copies import Relation, verify
-from huemap_core.retrieval.copies.pixels import have_other_strokes
+from huemap_core.retrieval.copies.differences import have_other_print
 
 WORDS = {
     "half size, quality 20": "smaller",
@@ -63,33 +63,31 @@ def test_shots_that_only_overlap_or_differ_in_perspective_are_no_copies(make, re
     assert relate(scene, oblique) is None
 
 
-def test_a_zoomed_and_differently_exposed_shot_is_no_copy(make, relate):
+def test_a_zoomed_tilted_and_differently_exposed_shot_is_no_copy(make, relate):
     scene = make.picture(5, (1280, 960))
     wide = scene.resize((320, 240), Image.Resampling.LANCZOS)
     close = scene.crop((300, 200, 940, 680))
     assert relate(scene, close.point(lambda level: level * 0.8)).words == "cropped to 25%, darker"
     assert relate(wide, close).words == "cropped to 25%, larger"
     grain = np.random.default_rng(0).normal(0, 12, (480, 640, 1))
-    shot = Image.fromarray((np.asarray(close) * 0.8 + grain).clip(0, 255).astype(np.uint8))
+    tilted = scene.rotate(1, Image.Resampling.BICUBIC).crop((300, 200, 940, 680))
+    shot = Image.fromarray((np.asarray(tilted) * 0.8 + grain).clip(0, 255).astype(np.uint8))
     assert relate(wide, shot) is None
 
 
-def test_screenshots_that_share_only_a_layout_are_no_copies(make):
+def test_pages_that_share_only_a_layout_hold_other_print():
     def page(seed):
-        random, image = np.random.default_rng(seed), Image.new("RGB", (1920, 1080), "white")
-        text = "\n".join(f"Item {random.bytes(8).hex()}" for _ in range(30))
+        random, image = np.random.default_rng(seed), Image.new("RGB", (1280, 720), "white")
+        text = "\n".join(f"Item {random.bytes(8).hex()}" for _ in range(20))
         ImageDraw.Draw(image).text((40, 40), text, "black", font_size=13, spacing=13)
         return image
 
-    same, other = verify(make.sample(page(0)), [make.sample(page(0), 50), make.sample(page(1))])
-    assert same.looks_reduced
-    assert other is None
-    stamped = [make.sample(page(seed)) for seed in (0, 1)]
-    for each in stamped:
-        each.rgb[8:40, 8:40] = (
-            np.random.default_rng(0).integers(256, size=(8, 8, 1)).repeat(4, 0).repeat(4, 1)
-        )
-    assert [have_other_strokes(make.sample(page(0)), each, 7) for each in stamped] == [False, True]
+    def differs(other):
+        same_framing = Relation.of_equals((1280, 720)).between((1280, 720), other.size)
+        return have_other_print(np.asarray(page(0)), np.asarray(other), same_framing)
+
+    for way in (Image.Resampling.NEAREST, Image.Resampling.BILINEAR, Image.Resampling.LANCZOS):
+        assert [differs(page(seed).resize((896, 504), way)) for seed in (0, 1)] == [False, True]
 
 
 def test_a_smooth_picture_has_its_reduced_copy(make):

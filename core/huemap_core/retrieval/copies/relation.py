@@ -1,5 +1,6 @@
 """How one picture relates to another that is a copy of it."""
 
+import math
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
@@ -30,7 +31,6 @@ class Change(StrEnum):
     FRAMED = "framed"
     UNFRAMED = "unframed"
     PARTIAL = "partly changed"
-    SLIGHT = "slightly changed"
 
 
 _UNMOVED = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
@@ -80,6 +80,8 @@ class Relation(NamedTuple):
     """0..1: how well the aligned pixels agree."""
     changes: tuple[Change, ...]
     """What became of the shared area's pixels, beyond resizing and recompressing."""
+    descent: int = 0
+    """1 if the originals show that the second was made from the first, and −1 for the reverse."""
 
     @classmethod
     def of(cls, warp: Warp, sizes: tuple[Size, Size], score: float, *changes: Change) -> "Relation":
@@ -96,6 +98,8 @@ class Relation(NamedTuple):
 
     def then(self, onward: "Relation") -> "Relation":
         """A copy of the second picture, as a copy of the first."""
+        if self == self.of_equals(self.sizes[0]):
+            return onward
         sizes, changes = (self.sizes[0], onward.sizes[1]), self.changes + onward.changes
         score = self.score * onward.score
         return self.of(onward.warp @ self.warp, sizes, score, *dict.fromkeys(changes))
@@ -108,11 +112,16 @@ class Relation(NamedTuple):
     def inverted(self) -> "Relation":
         """The first picture, as a copy of the second."""
         changes = tuple(_OPPOSITES.get(change, change) for change in self.changes)
-        return self.of(np.linalg.inv(self.warp), self.sizes[::-1], self.score, *changes)
+        if self.coefficients == _UNMOVED:
+            return Relation(_UNMOVED, self.sizes[::-1], self.score, changes, -self.descent)
+        back = self.of(np.linalg.inv(self.warp), self.sizes[::-1], self.score, *changes)
+        return back._replace(descent=-self.descent)
 
     @property
     def outlines(self) -> tuple[list[list[float]], list[list[float]]]:
         """The shared area's corners in the first picture and in the second, as x and y in 0..1."""
+        if self.coefficients == _UNMOVED:
+            return _SQUARE.tolist(), _SQUARE.tolist()
         return outline_of(np.linalg.inv(self.warp)), outline_of(self.warp)
 
     @property
@@ -125,7 +134,8 @@ class Relation(NamedTuple):
     @property
     def scale(self) -> float:
         """The second picture's pixels for one of the first's, along a line in the shared area."""
-        return float(np.sqrt(abs(np.linalg.det(self._in_pixels))))
+        (a, b, _, c, d, _), (first, second) = self.coefficients, self.sizes
+        return math.sqrt(abs(a * d - b * c) * math.prod(second) / math.prod(first))
 
     @property
     def turn(self) -> float:
@@ -159,6 +169,8 @@ class Relation(NamedTuple):
         return np.asarray(second[:, None] * self.warp[:2, :2] / first)
 
     def _reframing(self) -> list[str]:
+        if self.coefficients == _UNMOVED and self.sizes[0] == self.sizes[1]:
+            return []
         words = []
         kept, filled = self.shares
         if kept < WHOLE and Change.UNFRAMED not in self.changes:
