@@ -4,7 +4,7 @@ Bad content raises only `UnreadableError`; an `OSError` is the disk's, and means
 from huemap_core.imaging.errors import UnreadableError
 from huemap_core.imaging.formats import PICTURE_SUFFIXES, RAW_SUFFIXES
 from huemap_core.imaging.preview import open_preview
-from huemap_core.imaging.reading import DecodedPhoto, read_glimpse, read_pixels, render
+from huemap_core.imaging.reading import DecodedPhoto, read_glimpse, read_pixels, read_view, render
 
 __all__ = [
     "PICTURE_SUFFIXES",
@@ -14,5 +14,6 @@ __all__ = [
     "open_preview",
     "read_glimpse",
     "read_pixels",
+    "read_view",
     "render",
 ]

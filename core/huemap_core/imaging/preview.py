@@ -44,11 +44,22 @@ def encode_preview(picture: Picture, size: Size) -> bytes:
     return cv2.imencode(".jpg", enlarged, (cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY))[1].tobytes()
 
 
-def encode_view(picture: Picture, size: Size) -> bytes:
+def _view(picture: Picture, size: Size) -> Image.Image:
     image = _without_idle_alpha(picture.image)
     if max(size) < max(image.size):
         image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    image = _shown(image, picture)
+    return _shown(image, picture)
+
+
+def view_pixels(picture: Picture, size: Size) -> Pixels:
+    """(h, w, 3) RGB, on a backdrop if it is transparent."""
+    if (image := _view(picture, size)).mode == "RGBA":
+        return np.ascontiguousarray(_on_backdrop(np.array(image))[..., :3])
+    return np.asarray(image.convert("RGB"))
+
+
+def encode_view(picture: Picture, size: Size) -> bytes:
+    image = _view(picture, size)
     if image.mode == "RGBA" or max(image.size) > _LONGEST_JPEG_SIDE:
         return _saved(image, "PNG", compress_level=1)
     return _saved(image, "JPEG", quality=_VIEW_QUALITY)

@@ -9,7 +9,7 @@ from huemap_core.imaging import formats
 from huemap_core.imaging.errors import UnreadableError, blaming_content
 from huemap_core.imaging.orientation import UPRIGHT, combine_turns
 from huemap_core.imaging.picture import Fit, Picture, glimpse_size, preview_size, turned, view_size
-from huemap_core.imaging.preview import encode_preview, encode_view
+from huemap_core.imaging.preview import Pixels, encode_preview, encode_view, view_pixels
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,14 @@ def render(file: BinaryIO, long_side: int | None, turn: int = UPRIGHT) -> bytes:
     with blaming_content():
         picture = _decode(file, fit, turn)
         return encode_view(picture, fit(picture.size))
+
+
+def read_view(file: BinaryIO, long_side: int, turn: int = UPRIGHT) -> Pixels:
+    """Return the pixels that `render` would encode."""
+    fit = partial(view_size, long_side=long_side)
+    with blaming_content():
+        picture = _decode(file, fit, turn)
+        return view_pixels(picture, fit(picture.size))
 
 
 def _decode(file: BinaryIO, fit: Fit, turn: int) -> Picture:

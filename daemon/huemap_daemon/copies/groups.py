@@ -7,7 +7,7 @@ from typing import NamedTuple
 from huemap_core.retrieval import copies
 from huemap_core.retrieval.copies import Relation
 from huemap_daemon.copies.preference import in_order_of_preference
-from huemap_daemon.storage.catalog import links, photos
+from huemap_daemon.storage.catalog import links, photo_files, photos
 from huemap_daemon.storage.catalog.photos import Photo
 from huemap_daemon.storage.index import Snapshot
 from huemap_daemon.storage.library import Library
@@ -21,6 +21,11 @@ class Member(NamedTuple):
     photo: Photo
     kind: copies.CopyKind
     relation: Relation
+
+    @property
+    def content(self) -> bytes:
+        """It is the same for files that seem identical."""
+        return _content(self.photo)
 
 
 class DuplicateGroup(NamedTuple):
@@ -37,7 +42,7 @@ def gather_groups(
     dismissed = binder.dismissed()
     with library.read() as db:
         found = [photo for photo in photos.with_copies(db) if not photo.provisional]
-        qualities = links.qualities(db, [photo.id for photo in found])
+        stored = photo_files.of_photos(db, [photo.id for photo in found])
         pairs = links.everything(db)
     # Grouping tells pictures apart, not files of one content.
     cast_out = {b.id for a, b in dismissed if a.fingerprint == b.fingerprint}
@@ -45,29 +50,28 @@ def gather_groups(
     files = [same[0] for same in paths_to if cast_out.isdisjoint(photo.id for photo in same)]
     twins: dict[bytes, list[Photo]] = defaultdict(list)
     for photo in files:
-        twins[_content(photo)].append(photo)
-    tagged = {_content(photo) for photo in files if qualities[photo.id].has_keywords}
+        twins[photo.hash].append(photo)
     # A RAW is no copy of the JPEG that is shown for it, though another RAW may be a copy of it.
     negatives = {photo.picture for photo in found if photo.partner}
-    by_file = {
+    copy_files = [
         copies.CopyFile(
             photo.path,
             photo.hash + b"raw" * (photo.raw and photo.picture in negatives),
-            content,
+            _content(photo),
             (photo.width, photo.height),
-            photo.size,
-            qualities[photo.id].encoding,
-            qualities[photo.id].has_date,
-            content in tagged,
+            stored[photo.id].encoding,
+            stored[photo.id].provenance,
             _is_flat(snapshot, photo.picture),
-            place,
-        ): photo
-        for content, same in twins.items()
+            (place, photo.mtime),
+            photo.id,
+        )
+        for same in twins.values()
         for place, photo in enumerate(in_order_of_preference(same))
-    }
+    ]
+    by_id = {photo.id: photo for photo in files}
 
     def member(file: copies.CopyFile, kind: copies.CopyKind, relation: Relation) -> Member:
-        return Member(by_file[file], kind, relation)
+        return Member(by_id[file.id], kind, relation)
 
     apart = [(a.hash, b.hash) for a, b in dismissed if a.fingerprint != b.fingerprint]
     return [
@@ -78,7 +82,7 @@ def gather_groups(
             ],
             group.reason,
         )
-        for group in copies.group_copies(by_file, pairs, apart)
+        for group in copies.group_copies(copy_files, pairs, apart)
     ]
 
 

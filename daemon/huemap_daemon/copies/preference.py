@@ -24,7 +24,6 @@ def in_order_of_preference(photos: Sequence[Photo]) -> list[Photo]:
     def drawbacks(photo: Photo) -> tuple[object, ...]:
         return (
             photo.is_link or is_in_bundle(photo.folder),
-            not photo.has_own_keywords,
             -photo.set_size,
             photo.mtime - oldest > CLOCK_SLACK_NANOSECONDS,
             len(_SAYS_COPY.findall(photo.path.decode(errors="replace").lower())),

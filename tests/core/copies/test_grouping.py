@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from huemap_core.imaging.metadata import Provenance
 from huemap_core.retrieval.copies import CopyFile, EncodingInfo, Relation, group_copies
 
 JPEG, CAMERA = EncodingInfo("jpeg", 85, False), EncodingInfo("jpeg", 85, True)
@@ -11,7 +12,7 @@ JPEG, CAMERA = EncodingInfo("jpeg", 85, False), EncodingInfo("jpeg", 85, True)
 
 def photo(name, side=1000, encoding=JPEG, **others):
     name = name.encode()
-    return CopyFile(name, name, name, (side, side), 1, encoding)._replace(**others)
+    return CopyFile(name, name, name, (side, side), encoding)._replace(**others)
 
 
 def link(first, second, *changes, left=0.0, part=1.0, score=0.99):
@@ -41,7 +42,7 @@ def test_what_makes_a_copy_the_best():
     for better, how, why in [
         (photo("b", 1200), {}, "most pixels"),
         (photo("b", encoding=EncodingInfo("jpeg", 95, False)), {}, "least compressed"),
-        (photo("b", has_keywords=True), {}, "has keywords"),
+        (photo("b", encoding=EncodingInfo("heif", 50, False)), {}, "the HEIC, and not its export"),
         (photo("b", 900), {"part": 0.8}, "uncropped"),
     ]:
         (group,) = group_copies([plain, better], link(better, plain, **how))
@@ -71,7 +72,7 @@ def test_a_long_chain_is_cut():
 
 
 def test_a_crowd_linked_through_a_few_is_one_group():
-    crowd = [photo(f"{number:04}") for number in range(5000)]
+    crowd = [photo(f"{number:04}/a") for number in range(5000)]
     pairs = {k: v for one in crowd[:-1] for k, v in link(crowd[-1], one).items()}
     assert [len(group.copies) for group in group_copies(crowd, pairs)] == [4999]
 
@@ -80,6 +81,16 @@ def test_flat_pictures_group_only_when_their_files_are_identical():
     black = photo("a", is_flat=True)
     photos = [black, black._replace(path=b"b"), black._replace(path=b"c", content=b"c")]
     assert names(group_copies(photos, {})) == ["ab"]
+
+
+def test_a_file_that_names_no_frame_joins_only_its_closest():
+    def shot(name, **marks):
+        return photo(name, provenance=Provenance({"second": "1", **marks}))
+
+    first, second, edit, bare = shot("a", frame="1"), shot("b", frame="2"), shot("e"), photo("x")
+    pairs = link(first, second) | link(edit, first, score=0.9) | link(edit, second)
+    pairs |= link(bare, first, score=0.98) | link(bare, edit, score=0.95)
+    assert names(group_copies([first, second, edit, bare], pairs)) == ["ax", "be"]
 
 
 PAIRS = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=12)

@@ -61,6 +61,10 @@ class Fields:
     def first(self, *keys: str) -> str:
         return next((text for key in keys for text in self.texts(key)), "")
 
+    def has(self, exif_key: str) -> bool:
+        data = self._image.exifData()
+        return not data.empty() and bool(data.findKey(_exif_key(exif_key)) != data.end())
+
     def matching(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:
         """Yield the values of the XMP fields whose keys match, for fields inside structures."""
         for key in self._texts:

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import BinaryIO
 
@@ -17,6 +17,7 @@ from huemap_core.imaging.metadata.fields import (
     tidy_text,
 )
 from huemap_core.imaging.metadata.keywords import Keyword, keywords_in, people_in
+from huemap_core.imaging.metadata.provenance import Provenance, provenance_in
 
 MOST_STARS = 5
 
@@ -58,6 +59,7 @@ class Metadata:
     orientation: int | None = None  # as in EXIF
     taken: datetime | None = None  # on the wall clock; only Takeout's has a time zone
     saved: datetime | None = None  # when a program last wrote the file; a scan may have no other
+    provenance: Provenance = field(default_factory=Provenance)
 
 
 def read_metadata(file: BinaryIO) -> Metadata:
@@ -104,7 +106,7 @@ def _check_size(sidecar: bytes) -> None:
 def _metadata_in(fields: Fields, orientation_key: str) -> Metadata:
     make = fields.first("Exif.Image.Make", "Xmp.tiff.Make")
     model = fields.first("Exif.Image.Model", "Xmp.tiff.Model")
-    orientation = _number(fields, orientation_key)
+    orientation, taken = _number(fields, orientation_key), _first_date(fields, _DATES)
     return Metadata(
         keywords=keywords_in(fields),
         people=people_in(fields),
@@ -114,8 +116,9 @@ def _metadata_in(fields: Fields, orientation_key: str) -> Metadata:
         make=make,
         model=model,
         orientation=orientation if orientation in range(1, 9) else None,
-        taken=_first_date(fields, _DATES),
+        taken=taken,
         saved=_first_date(fields, _SAVING_DATES),
+        provenance=provenance_in(fields, make, model, taken),
     )
 
 

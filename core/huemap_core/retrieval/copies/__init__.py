@@ -13,6 +13,7 @@ from huemap_core.retrieval.copies.grouping import (
 )
 from huemap_core.retrieval.copies.probe import Probe
 from huemap_core.retrieval.copies.relation import Relation
+from huemap_core.retrieval.copies.shots import are_other_shots
 from huemap_core.retrieval.copies.verifying import verify
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Probe",
     "Relation",
     "Sample",
+    "are_other_shots",
     "group_copies",
     "kind_of_copy",
     "read_encoding",

@@ -7,15 +7,13 @@ from typing import Literal, NamedTuple
 
 from huemap_core.retrieval.copies.best_copy import CopyFile, advantage, rank, reason
 from huemap_core.retrieval.copies.relation import SAME_SCALE, WHOLE, Relation
+from huemap_core.retrieval.copies.shots import Pair, within_shots
 
-Pair = tuple[bytes, bytes]
-"""Two pictures' hashes."""
 CopyKind = Literal["identical", "reduced", "edited"]
 Links = Mapping[bytes, Mapping[bytes, Relation]]
 
-# A picture that was never compared with the best joins through a short, sure chain only.
+# A picture that was never compared with the best joins through a short chain only.
 LONGEST_CHAIN = 4
-LEAST_CHAIN_SCORE = 0.85
 LEAST_OVERLAP = 0.5
 
 
@@ -43,8 +41,8 @@ def group_copies(
 ) -> list[CopyGroup]:
     """Groups by their best photo's path. A pair's relation is its second as a copy of its first.
 
-    Pairs that name a picture of no photo are ignored. Dismissed pictures never share a group; a
-    picture dismissed against itself keeps together only its identical files.
+    Pairs that name a picture of no photo are ignored. Two shots never share a group, nor do
+    dismissed pictures; a picture dismissed against itself keeps together only its identical files.
     """
     apart: dict[bytes, set[bytes]] = defaultdict(set)
     for first, second in dismissed:
@@ -54,12 +52,20 @@ def group_copies(
     for photo in sorted(photos, key=rank):
         is_alone = photo.is_flat or photo.picture in apart.get(photo.picture, ())
         files[photo.picture + photo.content if is_alone else photo.picture].append(photo)
+    present = {
+        (a, b): relation.between(files[a][0].size, files[b][0].size)
+        for (a, b), relation in sorted(pairs.items())
+        if a in files and b in files
+    }
     links: dict[bytes, dict[bytes, Relation]] = defaultdict(dict)
-    for (first, second), relation in sorted(pairs.items()):
-        if first in files and second in files:
-            relation = relation.between(files[first][0].size, files[second][0].size)
-            links[first][second], links[second][first] = relation, relation.inverted()
-    derived = {one for near in links.values() for one, link in near.items() if advantage(link)}
+    for (first, second), relation in within_shots(files, present).items():
+        links[first][second], links[second][first] = relation, relation.inverted()
+    derived = {
+        other
+        for one, near in links.items()
+        for other, link in near.items()
+        if advantage(files[one][0], files[other][0], link)
+    }
 
     groups, taken = [], set[bytes]()
     for leader in sorted(files, key=derived.__contains__):
@@ -105,7 +111,7 @@ def _gather(
         for other, link in links.get(picture, {}).items() if steps < LONGEST_CHAIN else ():
             if other not in taken and other not in offered:
                 chain = relation.then(link)
-                if not steps or (chain.score >= LEAST_CHAIN_SCORE and _overlaps(chain)):
+                if not steps or _overlaps(chain):
                     offered.add(other)
                     heapq.heappush(queue, (steps + 1, -chain.score, other, chain))
 

@@ -38,7 +38,7 @@ def read_photo_metadata(task: MetadataTask) -> MetadataResult:
             cause = (error.strerror or "").lower() if isinstance(error, OSError) else error
             problem = problem or f"its sidecar {name.decode(errors='replace')}: {cause}"
     merged = merge_metadata(own, found, os.fsdecode(task.name), datetime.now())
-    return MetadataResult(merged, own.keywords, problem, is_partial, is_cut_off)
+    return MetadataResult(merged, own.keywords, problem, is_partial, is_cut_off, own.provenance)
 
 
 def _is_json(name: bytes) -> bool:

@@ -19,7 +19,7 @@ NUMBER = "coalesce(serial, photos.id)"
 # A hidden photo has no folder either, but it is kept for longer.
 _VANISHED = "folder IS NULL AND hidden_folder IS NULL"
 _READING = """reason, fingerprint, picture, width, height, taken, format, quality, from_camera,
-    turn, true_date, date_source, title, caption, people, rating, camera"""
+    turn, true_date, date_source, title, caption, people, rating, camera, provenance"""
 _SETTLED_STATE = f"CASE WHEN {PENDING} THEN {State.POSTPONED} ELSE state END"
 _RESUMED_STATE = f"""CASE WHEN state != {State.POSTPONED} THEN state
     WHEN picture NOT NULL AND fingerprint NOT NULL THEN {State.GLIMPSED} ELSE {State.NEW} END"""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from huemap_core.retrieval.copies import EncodingInfo, Relation
+from huemap_core.retrieval.copies import Relation
 from huemap_daemon.storage.database import LISTED, Database, listed
 from huemap_daemon.storage.record_schema import COPIES
 
@@ -17,14 +17,6 @@ class UnlinkedPicture(NamedTuple):
     """This picture's copies have not been looked for yet."""
 
     id: int
-
-
-class FileQualities(NamedTuple):
-    """These qualities set one file of a picture above another."""
-
-    encoding: EncodingInfo
-    has_date: bool
-    has_keywords: bool
 
 
 def due(db: Database, limit: int, busy: Collection[int]) -> list[UnlinkedPicture]:
@@ -49,7 +41,11 @@ def linked_to(db: Database, picture: int) -> set[int]:
     return {other for (other,) in db.execute(query, [picture])}
 
 
-def record(db: Database, picture: int, copies: Mapping[int, Relation]) -> None:
+def record(db: Database, picture: int, copies: Mapping[int, Relation], is_unchecked: bool) -> None:
+    if is_unchecked:
+        db.execute(
+            "INSERT OR IGNORE INTO unchecked SELECT id FROM pictures WHERE id = ?", [picture]
+        )
     db.execute("DELETE FROM backlog WHERE stage = ? AND picture = ?", [COPIES, picture])
     db.executemany(
         """INSERT OR IGNORE INTO links SELECT ?1, ?2, ?3
@@ -66,16 +62,3 @@ def everything(db: Database) -> dict[tuple[bytes, bytes], Relation]:
     )
     decoder = msgspec.json.Decoder(Relation)
     return {(first, second): decoder.decode(relation) for first, second, relation in rows}
-
-
-def qualities(db: Database, photos: Iterable[int]) -> dict[int, FileQualities]:
-    rows = db.execute(
-        f"""SELECT id, format, quality, from_camera, taken NOT NULL,
-            EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id)
-        FROM photos WHERE id IN {LISTED} AND quality NOT NULL""",
-        [listed(photos)],
-    )
-    return {
-        photo: FileQualities(EncodingInfo(kind, quality, bool(camera)), dated, tagged)
-        for photo, kind, quality, camera, dated, tagged in rows
-    }

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple, TypedDict
 
-from huemap_core.imaging.metadata import Keyword, MergedMetadata
+import msgspec
+
+from huemap_core.imaging.metadata import Keyword, MergedMetadata, Provenance
 from huemap_daemon.storage import sidecars
 from huemap_daemon.storage.catalog import keywords
 from huemap_daemon.storage.catalog.states import State
@@ -37,6 +39,7 @@ class MetadataResult(NamedTuple):
     is_partial: bool = False
     # Earlier versions indexed a HEIC that ends early.
     is_cut_off: bool = False
+    provenance: Provenance = Provenance()
 
 
 class Camera(NamedTuple):
@@ -89,6 +92,7 @@ def record(db: Database, task: MetadataTask, result: MetadataResult) -> None:
         "turn": merged.turn,
         "true_date": wall_seconds(merged.date) if merged.date else None,
         "date_source": merged.date_source,
+        "provenance": msgspec.json.encode(result.provenance),
     }
     taken = wall_seconds(merged.taken) if merged.taken else None
     changed = db.execute(

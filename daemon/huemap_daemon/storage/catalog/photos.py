@@ -49,7 +49,6 @@ class Photo(NamedTuple):
     number: int
     file_id: bytes
     set_size: int
-    has_own_keywords: bool
     # This is what a sidecar adds to the file's own orientation.
     turn: int = 1
 
@@ -71,7 +70,6 @@ def _select(db: Database, where: str, values: Sequence[object]) -> list[Photo]:
         f"""SELECT photos.id, path, name, online, size, mtime, state, fingerprint,
             coalesce(picture, 0), coalesce(hash, x''), width, height, date, raw, partner,
             {NUMBER}, coalesce(file_id, x''), set_size,
-            EXISTS (SELECT 1 FROM photo_keywords WHERE photo = photos.id AND source = 'user'),
             turn
         FROM photos JOIN folders ON folders.id = folder
         LEFT JOIN pictures ON pictures.id = picture WHERE {where}""",
