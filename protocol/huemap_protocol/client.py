@@ -207,6 +207,13 @@ class Client:
                 return replies.Matches(list(going.values()), part.complete, total=len(going))
             request.resume = part.resume
 
+    def unique(self, folder: AnyPath) -> replies.UniqueFiles:
+        """Return every file below a folder that has no twin outside it. It reads them whole."""
+        request = requests.Unique(uri_of(folder))
+        while (found := self.ask(request)).progress:
+            request.resume = found.progress.resume
+        return found
+
     def describe(self, photo: AnyPath) -> replies.Details:
         return self.ask(requests.Describe(uri_of(photo)))
 

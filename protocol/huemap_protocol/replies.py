@@ -9,6 +9,10 @@ from huemap_protocol.uris import path_of
 
 # "disk" is the time at which the file last changed.
 DateSource = Literal["sidecar", "metadata", "name", "disk"]
+CopyKind = Literal["identical", "reduced", "edited"]
+Verdict = Literal["only here", "better here", "lesser here", "not a picture"]
+# The first three compare a photo with its keeper, and the others are for the rest of its set.
+MoveReason = Literal["identical", "lesser", "better", "twin", "no twin"]
 
 
 class Done(Struct):
@@ -33,6 +37,13 @@ class Located(Struct):
         return path_of(self.uri)
 
 
+class SetFile(Located):
+    """This file hangs on a photo's name. It has a stamp if it can be ticked with the photo."""
+
+    size: int
+    stamp: str | None
+
+
 class Match(Located, omit_defaults=True):
     """A match is one photo in a list."""
 
@@ -55,6 +66,12 @@ class Match(Located, omit_defaults=True):
     original_outline: list[list[float]] | None = None
     # For a file that can go, the one that stays.
     keeper_uri: str | None = None
+    # A tick names the file by this, which changes when the file does.
+    stamp: str | None = None
+    # The rest only in a review: its kind if it is a spare, and what it has that the best lacks.
+    spare: CopyKind | None = None
+    additions: list[str] = []
+    rest_of_set: list[SetFile] = []
 
     @property
     def keeper(self) -> str | None:
@@ -131,6 +148,118 @@ class Extras(Struct):
     complete: bool
     # If set, there may be more: ask again with it.
     resume: tuple[str, int] | None
+
+
+class Saving(Struct):
+    """So many copies take so many bytes."""
+
+    files: int
+    bytes: int
+
+
+class FolderPair(Struct):
+    """These copies in one folder have their keepers in another, or in the same."""
+
+    within: str
+    keep_in: str
+    saving: Saving
+
+
+class Review(Groups):
+    """This is one page of a review, with what there is to review by kind and by folder."""
+
+    kinds: dict[str, Saving]
+    folders: list[FolderPair]
+    # So many groups come before this page.
+    offset: int
+    previous: tuple[int, int] | None
+    next: tuple[int, int] | None
+
+
+class Spare(Struct):
+    """A spare is a copy whose keeper is at least as good."""
+
+    id: str
+    stamp: str
+    size: int
+    kind: CopyKind
+
+
+class Spares(Struct):
+    """These are a review's spares, except those that are offline or have more than a keeper."""
+
+    spares: list[Spare]
+    left_out: int
+
+
+class Differences(Struct):
+    """Places are x and y from 0 to 1 in the first picture, and the most different comes first."""
+
+    # It takes a place to the second picture: x' = a x + b y + c, and y' = d x + e y + f.
+    warp: list[float]
+    places: list[tuple[float, float]]
+
+
+class Progress(Struct):
+    """The answer is not ready, and so many files are done. Ask again with `resume`."""
+
+    resume: str
+    done: int
+    total: int
+
+
+class FileState(Located):
+    """This is a file as it was examined. The times are in nanoseconds since 1970."""
+
+    size: int
+    mtime: int
+    ctime: int
+
+
+class Move(Struct):
+    """This file may go to the trash, if it and its keeper are still in these states."""
+
+    file: FileState
+    keeper: FileState
+    reason: MoveReason
+
+
+class TrashPlan(Struct):
+    """A plan has the moves of each set. If one of them fails, the rest of that set must stay."""
+
+    sets: list[list[Move]] = []
+    refused: list["SkippedFile"] = []
+    # These files hang on a photo that goes, but stay.
+    left_uris: list[str] = []
+    progress: Progress | None = None
+
+
+class UniqueFile(Located):
+    """This file has no twin outside its folder."""
+
+    size: int
+    verdict: Verdict
+    photo: Match | None
+    # This is the best of its copies outside the folder.
+    other_uri: str | None
+    # This file seems to be its twin, but may be the file itself under another name.
+    doubted_uri: str | None
+
+
+class UniqueFiles(Struct):
+    """These are a folder's unique files. Indexing can change their verdicts, but not the list."""
+
+    matches: list[UniqueFile] = []
+    # This is the number of all files in the folder.
+    checked: int = 0
+    complete: bool = False
+    progress: Progress | None = None
+
+    def __len__(self) -> int:
+        return len(self.matches)
+
+    def __iter__(self) -> Iterator[UniqueFile]:
+        return iter(self.matches)
 
 
 class Dismissal(Struct):

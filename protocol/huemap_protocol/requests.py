@@ -197,6 +197,57 @@ class Extras(Request[replies.Extras]):
     resume: tuple[str, Count] | None = None
 
 
+class Review(Request[replies.Review]):
+    """List the groups with a spare copy within the scope, the largest saving first."""
+
+    scope: Scope = field(default_factory=Scope)
+    keep_in: str | None = None
+    kind: replies.CopyKind | None = None
+    limit: Positive = DEFAULT_LIMIT
+    # It is an earlier reply's `previous` or `next`. Unlike an offset, it holds as groups go.
+    start: tuple[int, int] | None = None
+
+
+class Spares(Request[replies.Spares]):
+    """List all the spare copies of a review that have nothing which their keeper lacks."""
+
+    scope: Scope = field(default_factory=Scope)
+    keep_in: str | None = None
+    kind: replies.CopyKind | None = None
+
+
+class Differences(Request[replies.Differences]):
+    """Ask where two files of one group differ most."""
+
+    first: str
+    second: str
+
+
+class Tick(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A tick is a person's choice of one photo for the trash, as it was shown."""
+
+    id: str
+    stamp: str
+    # It was shown as identical to another file, and may go only if it is.
+    identical: bool = False
+    # These are the stamps of the files of its set that were ticked too.
+    companions: list[str] = []
+
+
+class PlanTrash(Request[replies.TrashPlan]):
+    """Ask which of the ticked files may go, and which file must stay for each. Nothing is moved."""
+
+    ticks: list[Tick]
+    resume: str | None = None
+
+
+class Unique(Request[replies.UniqueFiles]):
+    """List the files below a folder that have no twin outside it."""
+
+    folder: str
+    resume: str | None = None
+
+
 class Dismiss(Request[replies.Done]):
     """Remember that one photo is not a copy of another."""
 

@@ -1,6 +1,7 @@
 """Requests about copies."""
 
 import os
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -8,14 +9,19 @@ from huemap_core.retrieval.copies import Relation
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.extras import Cursor
 from huemap_daemon.copies.groups import Member
+from huemap_daemon.copies.review import stamp_of
+from huemap_daemon.indexing.workers.pool import Pool
 from huemap_daemon.query.copies import find_copies
 from huemap_daemon.query.duplicates import DuplicateSearch
 from huemap_daemon.query.examples import ExampleReader
+from huemap_daemon.query.other_shots import without_other_shots
 from huemap_daemon.query.results import match_of
 from huemap_daemon.query.view import ViewFactory
+from huemap_daemon.storage import paths
 from huemap_daemon.storage.record_schema import COPIES, KEYPOINTS
 from huemap_daemon.storage.userdata.binding import Binder
 from huemap_protocol import Match, Matches, limits, path_of, replies, requests, uri_of
+from huemap_protocol.uris import FILE_SCHEME
 
 
 def copies(
@@ -23,14 +29,19 @@ def copies(
     examples: ExampleReader,
     candidates: CopyCandidates,
     binder: Binder,
+    workers: Pool,
     request: requests.Copies,
 ) -> Matches:
     limits.check_page(request.limit)
     example = examples.resolve(request.photo)
     view = views.open(request.scope).without([example])
-    found = find_copies(view, example, candidates, binder, request.limit, request.every_file)
+    path = paths.file_at(request.photo) if request.photo.startswith(FILE_SCHEME) else None
+    screen = partial(without_other_shots, view.library, workers, example, path)
+    found = find_copies(
+        view, example, candidates, binder, request.limit, request.every_file, screen
+    )
     matches = [
-        _as_copy(match_of(view.library, copy.photo, companions), copy) for copy, companions in found
+        as_copy(match_of(view.library, copy.photo, companions), copy) for copy, companions in found
     ]
     return Matches(matches[: request.limit], view.complete(KEYPOINTS), view.notice, len(matches))
 
@@ -38,7 +49,7 @@ def copies(
 def duplicates(search: DuplicateSearch, request: requests.Duplicates) -> replies.Groups:
     view, groups = search.groups(request.scope)
     page = [
-        replies.Group([_as_copy(match_of(view.library, m.photo), m) for m in members], reason)
+        replies.Group([as_copy(match_of(view.library, m.photo), m) for m in members], reason)
         for members, reason in groups[request.offset :][: request.limit]
     ]
     return replies.Groups(page, len(groups), view.complete(COPIES))
@@ -50,7 +61,7 @@ def extras(search: DuplicateSearch, request: requests.Extras) -> replies.Extras:
     same = Relation.of_equals((1, 1))
     matches = [
         replace(
-            _as_copy(match_of(view.library, extra.photo), Member(extra.photo, "identical", same)),
+            as_copy(match_of(view.library, extra.photo), Member(extra.photo, "identical", same)),
             uri=uri_of(extra.path),
             size=extra.size,
             keeper_uri=uri_of(extra.keeper),
@@ -62,12 +73,13 @@ def extras(search: DuplicateSearch, request: requests.Extras) -> replies.Extras:
     return replies.Extras(matches, view.complete(), end and (uri_of(end.cluster), end.judged))
 
 
-def _as_copy(match: Match, copy: Member) -> Match:
+def as_copy(match: Match, copy: Member) -> Match:
     theirs, own = copy.relation.outlines
     return replace(
         match,
         score=copy.relation.score,
         size=copy.photo.size,
+        stamp=stamp_of(copy.photo),
         kind=copy.kind,
         differences="identical" if copy.kind == "identical" else copy.relation.words,
         outline=own,

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from huemap_daemon.api import control, copies, images, maps, queries, status, tags, wall
+from huemap_daemon.api import control, copies, images, maps, queries, review, status, tags, wall
 from huemap_daemon.api.server import Handlers
 from huemap_daemon.app.config import ConfigFile
 from huemap_daemon.app.housekeeping import Housekeeper
@@ -20,6 +20,7 @@ from huemap_daemon.indexing.workers.pool import Pool
 from huemap_daemon.maps.trainer import MapTrainer
 from huemap_daemon.query.duplicates import DuplicateSearch
 from huemap_daemon.query.examples import ExampleReader
+from huemap_daemon.query.long_queries import LongQueries
 from huemap_daemon.query.prefilter import PrefilterStore
 from huemap_daemon.query.similar import SimilarSearch
 from huemap_daemon.query.text_search import TextSearch
@@ -104,9 +105,14 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.Rankers: partial(queries.rankers, similar),
         requests.Search: partial(queries.search, text),
         requests.Facets: partial(queries.facets, views),
-        requests.Copies: partial(copies.copies, views, examples, candidates, binder),
+        requests.Copies: partial(copies.copies, views, examples, candidates, binder, foreground),
         requests.Duplicates: partial(copies.duplicates, duplicates),
         requests.Extras: partial(copies.extras, duplicates),
+        requests.Review: partial(review.review, duplicates),
+        requests.Spares: partial(review.spares, duplicates),
+        requests.Differences: partial(review.differences, duplicates),
+        requests.PlanTrash: partial(review.plan_trash, duplicates, LongQueries()),
+        requests.Unique: partial(review.unique, duplicates, LongQueries()),
         requests.Describe: partial(images.describe, library, examples),
         requests.Upload: partial(images.upload, library, examples),
         requests.Photos: partial(images.photos_now, library),

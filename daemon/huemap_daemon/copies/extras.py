@@ -8,21 +8,17 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
 from huemap_daemon.copies import proof
+from huemap_daemon.copies.disk import Disk, PhotoSet
 from huemap_daemon.copies.preference import in_order_of_preference
 from huemap_daemon.copies.proof import DiskFile
-from huemap_daemon.indexing.workers.jobs import Failure
 from huemap_daemon.indexing.workers.pool import Pool
-from huemap_daemon.scanning.mounts import Mounts, mount_of
 from huemap_daemon.scanning.roots import Roots
 from huemap_daemon.storage import paths
-from huemap_daemon.storage.catalog import photos
 from huemap_daemon.storage.catalog.photos import Photo
-from huemap_daemon.storage.library import Library
 
 
 @dataclass(frozen=True)
@@ -54,23 +50,10 @@ class Cursor(NamedTuple):
     judged: int = 0
 
 
-class _PhotoSet(NamedTuple):
-    paths: list[bytes]
-    photos: list[Photo]
-    is_managed: bool
-
-
 class ExtrasSearch:
     """This search passes once over the identical files, and remembers their folders."""
 
-    def __init__(
-        self,
-        twins: Sequence[Photo],
-        rules: ExtrasRules,
-        library: Library,
-        mounts: Mounts,
-        workers: Pool,
-    ) -> None:
+    def __init__(self, twins: Sequence[Photo], rules: ExtrasRules, disk: Disk) -> None:
         self._twins: dict[bytes | None, list[Photo]] = defaultdict(list)
         for photo in twins:
             self._twins[photo.fingerprint].append(photo)
@@ -78,10 +61,7 @@ class ExtrasSearch:
             (p.fingerprint, p.mtime) for p in twins if p.is_link and not p.online
         }
         self._rules = rules
-        self._library = library
-        self._mounts = mounts
-        self._workers = workers
-        self._contents_of = cache(lambda folder: workers.run_one(proof.contents_of, folder))
+        self._disk = disk
 
     def judge(self, start: Cursor) -> Iterator[tuple[list[Extra], Cursor]]:
         """Yield for each set its files if it can go, or none, and the cursor after it."""
@@ -98,7 +78,7 @@ class ExtrasSearch:
                 yield from self._judge_cluster(sets, path, start.judged * (path == start.cluster))
 
     def _judge_cluster(
-        self, sets: list[_PhotoSet], name: bytes, judged: int
+        self, sets: list[PhotoSet], name: bytes, judged: int
     ) -> Iterator[tuple[list[Extra], Cursor]]:
         # Those that must stay come first, so that they can be keepers.
         ordered = sorted(((self._may_go(each), each) for each in sets), key=itemgetter(0))
@@ -121,13 +101,13 @@ class ExtrasSearch:
             if number > judged:
                 yield _extras_of(each, files, twins or []), Cursor(name, number)
 
-    def _cluster_of(self, content: bytes | None) -> tuple[list[_PhotoSet], set[bytes | None]]:
+    def _cluster_of(self, content: bytes | None) -> tuple[list[PhotoSet], set[bytes | None]]:
         """Return the sets that hang together through identical photos, and those contents."""
-        sets: dict[int, _PhotoSet] = {}
+        sets: dict[int, PhotoSet] = {}
         contents, waiting, placed = {content}, [content], set[int]()
         while waiting:
             for photo in self._twins[waiting.pop()]:
-                if photo.online and photo.id not in placed and (found := self._set_of(photo)):
+                if photo.online and photo.id not in placed and (found := self._disk.set_of(photo)):
                     sets[found.photos[0].id] = found
                     placed.update(member.id for member in found.photos)
                     others = {p.fingerprint for p in found.photos if p.fingerprint in self._twins}
@@ -137,28 +117,7 @@ class ExtrasSearch:
         # A set can only be held by one that is as large. Hidden files make none the better one.
         return sorted((sets[lead.id] for lead in leads), key=_visible_files, reverse=True), contents
 
-    def _set_of(self, photo: Photo) -> _PhotoSet | None:
-        """A RAW and its JPEG are one set, also where they lie in two folders."""
-        files: set[bytes] = set()
-        members: list[Photo] = []
-        waiting, is_managed = [photo], False
-        while waiting:
-            if (current := waiting.pop()).path in files:
-                continue
-            contents = self._contents_of(current.folder)
-            if isinstance(contents, Failure) or current.name not in contents.sets:
-                return None
-            is_managed |= contents.is_managed
-            found = [current.folder + name for name in contents.sets.set_of(current.name)]
-            files.update(found)
-            with self._library.read() as db:
-                known = [known for path in found if (known := photos.at(db, path))]
-                waiting += photos.partners_of(db, known)
-            members += known
-        members.sort(key=lambda member: (member.raw, member.path))
-        return _PhotoSet(sorted(files), members, is_managed) if members else None
-
-    def _may_go(self, each: _PhotoSet) -> bool:
+    def _may_go(self, each: PhotoSet) -> bool:
         rules = self._rules
         return not (
             each.is_managed
@@ -172,26 +131,20 @@ class ExtrasSearch:
         """A link on a disk that is away cannot be read, but it had its target's time."""
         return (photo.fingerprint, photo.mtime) in self._offline_links
 
-    def _may_keep(self, each: _PhotoSet) -> bool:
+    def _may_keep(self, each: PhotoSet) -> bool:
         # A program may drop a file from its own library at any time, as Photos does to save room.
         keep_in = self._rules.keep_in or b""
         return not each.is_managed and all(path.startswith(keep_in) for path in each.paths)
 
-    def _examine(self, each: _PhotoSet) -> list[DiskFile]:
-        located = [(path, mount_of(self._mounts, path)) for path in each.paths]
-        files = self._workers.run_one(proof.examine, located)
-        return [] if isinstance(files, Failure) else files
+    def _examine(self, each: PhotoSet) -> list[DiskFile]:
+        found = self._disk.examine(each.paths)
+        return [found[path] for path in each.paths] if len(found) == len(each.paths) else []
 
     def _twins_in(self, keeper: list[DiskFile], files: list[DiskFile]) -> list[DiskFile] | None:
         """Return each file's identical twin in the keeper's set, if all have one."""
         twins = []
         for file in files:
-            same = (
-                twin
-                for twin in _lookalikes(file, keeper)
-                if self._workers.run_one(proof.have_same_bytes, (file, twin)) is True
-            )
-            if (twin := next(same, None)) is None:
+            if (twin := self._disk.twin_of(file, keeper)) is None:
                 return None
             twins.append(twin)
         return twins
@@ -220,22 +173,14 @@ def _is_safe_to_delete(files: list[DiskFile], staying: dict[int, list[DiskFile]]
 
 
 def _seems_within(files: list[DiskFile], keeper: list[DiskFile]) -> bool:
-    return all(_lookalikes(file, keeper) for file in files)
+    return all(any(proof.lookalikes(file, keeper)) for file in files)
 
 
-def _lookalikes(file: DiskFile, keeper: list[DiskFile]) -> list[DiskFile]:
-    return [
-        twin
-        for twin in keeper
-        if twin.fingerprint == file.fingerprint and twin.attributes >= file.attributes
-    ]
-
-
-def _visible_files(each: _PhotoSet) -> int:
+def _visible_files(each: PhotoSet) -> int:
     return sum(not paths.split(path)[1].startswith(b".") for path in each.paths)
 
 
-def _extras_of(each: _PhotoSet, files: list[DiskFile], twins: list[DiskFile]) -> list[Extra]:
+def _extras_of(each: PhotoSet, files: list[DiskFile], twins: list[DiskFile]) -> list[Extra]:
     photo_at = {photo.path: photo for photo in each.photos if photo.picture}
     return [
         Extra(file.path, file.stat[0], twin.path, photo_at.get(file.path, each.photos[0]))

@@ -3,7 +3,9 @@
 import errno
 import os
 import stat
-from collections.abc import Sequence
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from huemap_daemon.copies.preference import CLOCK_SLACK_NANOSECONDS
@@ -71,11 +73,8 @@ def link_targets(task: tuple[bytes, Ignored]) -> set[bytes]:
     return targets
 
 
-def examine(files: Sequence[tuple[bytes, Mount]]) -> list[DiskFile]:
-    return [_examine(path, mount) for path, mount in files]
-
-
-def _examine(path: bytes, mount: Mount) -> DiskFile:
+def examine(located: tuple[bytes, Mount]) -> DiskFile:
+    path, mount = located
     found = os.stat(path) if os.path.exists(path) else os.lstat(path)
     is_plain = stat.S_ISREG(found.st_mode) and os.path.realpath(path) == path
     return DiskFile(
@@ -104,7 +103,7 @@ def survives_deletion(staying: DiskFile, going: DiskFile, now: int) -> bool:
     if staying.device_and_inode == going.device_and_inode:
         return False
     one, other = staying.mount, going.mount
-    if (one.on_disk and other.on_disk) or (one == other and one.true_inodes):
+    if _inodes_tell_apart(one, other):
         return True
     # A union such as mergerfs deletes a name from all of its disks, whichever file it shows.
     if one != other and not other.on_disk and other.kind.startswith("fuse"):
@@ -120,6 +119,45 @@ def survives_deletion(staying: DiskFile, going: DiskFile, now: int) -> bool:
         mount.true_inodes and mount.kind not in ("cifs", "smb3") for mount in (one, other)
     )
     return is_true and abs(ctime - other_ctime) > CLOCK_SLACK_NANOSECONDS
+
+
+def _inodes_tell_apart(one: Mount, other: Mount) -> bool:
+    return (one.on_disk and other.on_disk) or (one == other and one.true_inodes)
+
+
+class GoingFiles:
+    """These files would all be deleted. A file that stays may be a view of any one of them."""
+
+    def __init__(self, files: Iterable[DiskFile]) -> None:
+        self._inodes: set[tuple[int, int]] = set()
+        self._paths: set[bytes] = set()
+        # A view has the same content. Thousands of files may, so they are kept by mount.
+        self._alike: dict[bytes | None, dict[Mount, list[DiskFile]]] = defaultdict(dict)
+        for file in files:
+            self._inodes.add(file.device_and_inode)
+            self._paths.add(file.path)
+            self._alike[file.fingerprint].setdefault(file.mount, []).append(file)
+
+    def leave(self, staying: DiskFile) -> bool:
+        """Return whether an ordinary file is certainly still there once these are gone."""
+        if staying.path in self._paths or staying.device_and_inode in self._inodes:
+            return False
+        now = time.time_ns()
+        return staying.fingerprint is not None and all(
+            survives_deletion(staying, going, now)
+            for mount, files in self._alike[staying.fingerprint].items()
+            if not _inodes_tell_apart(staying.mount, mount)
+            for going in files
+        )
+
+
+def lookalikes(file: DiskFile, others: Iterable[DiskFile]) -> Iterator[DiskFile]:
+    """Yield those that may be the file's twins, and hold all that a file manager noted on it."""
+    return (
+        other
+        for other in others
+        if other.fingerprint == file.fingerprint and other.attributes >= file.attributes
+    )
 
 
 def have_same_bytes(pair: tuple[DiskFile, DiskFile]) -> bool:

@@ -1,5 +1,7 @@
 """Search for the copies of one picture: look candidates up, and verify each against it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from huemap_core import imaging
@@ -25,6 +27,7 @@ def find_copies(
     binder: Binder,
     limit: int,
     every_file: bool,
+    screen: Callable[[dict[int, Relation]], dict[int, Relation]],
 ) -> list[tuple[Member, list[Photo]]]:
     """Return the copies, best first, each with its companions."""
     snapshot, size = view.snapshot, (example.width, example.height)
@@ -34,7 +37,7 @@ def find_copies(
     with view.library.read() as db:
         same = pictures.with_hash(db, pictures.hash_of(example.preview))
         previews = links.samples(db, set(snapshot.ids[rows].tolist()) - {same})
-    found = relations((example.preview, size), previews)
+    found = screen(relations((example.preview, size), previews))
     if same is not None:
         found[same] = Relation.of_equals(size)
 

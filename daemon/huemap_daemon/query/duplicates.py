@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from functools import partial
 
+from huemap_daemon.copies.disk import Disk
 from huemap_daemon.copies.extras import Cursor, Extra, ExtrasRules, ExtrasSearch, find_link_targets
 from huemap_daemon.copies.groups import DuplicateGroup, gather_groups
 from huemap_daemon.indexing.workers.pool import Pool
@@ -27,13 +28,20 @@ class DuplicateSearch:
     editor: UserDataEditor
     workers: Pool
 
-    def groups(self, scope: Scope) -> tuple[LibraryView, list[DuplicateGroup]]:
-        """Return the groups that have a file within the scope, each with all of its files."""
+    def all_groups(self, scope: Scope) -> tuple[LibraryView, list[DuplicateGroup]]:
+        """Return every group, and a view that says which of their files are within the scope."""
         self.editor.catch_up()
         view = self.views.open(scope)
         parts = view.library, view.snapshot, self.editor.binder, self.roots.stuck
-        groups = view.snapshot.cached("groups", partial(gather_groups, *parts))
+        return view, view.snapshot.cached("groups", partial(gather_groups, *parts))
+
+    def groups(self, scope: Scope) -> tuple[LibraryView, list[DuplicateGroup]]:
+        """Return the groups that have a file within the scope, each with all of its files."""
+        view, groups = self.all_groups(scope)
         return view, [g for g in groups if any(view.admits(each.photo) for each in g.members)]
+
+    def disk(self) -> Disk:
+        return Disk(self.views.library, self.roots.mounts, self.workers)
 
     def extras(
         self, scope: Scope, keep_in: str | None, start: Cursor | None
@@ -49,7 +57,7 @@ class DuplicateSearch:
             view.snapshot.evict("links")
         links = view.snapshot.cached("links", partial(find_link_targets, self.roots, self.workers))
         rules = ExtrasRules(view.admits, kept_in, self.editor.binder.photos_with_data(), links)
-        search = ExtrasSearch(twins, rules, view.library, self.roots.mounts, self.workers)
+        search = ExtrasSearch(twins, rules, self.disk())
         sets, deadline = [], time.monotonic() + EXTRAS_SECONDS
         for files, cursor in search.judge(start or Cursor()):
             sets.append(files)

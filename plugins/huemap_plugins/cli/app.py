@@ -17,6 +17,7 @@ COMMANDS = {
     "search": "queries",
     "copies": "copies",
     "duplicates": "copies",
+    "unique": "unique",
     "wall": "wall",
     "map": "maps",
     "palette": "queries",

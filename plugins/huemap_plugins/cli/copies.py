@@ -11,7 +11,7 @@ from huemap_plugins.cli.results import (
     print_matches,
     warn_if_unfinished,
 )
-from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
+from huemap_plugins.cli.terminal import amount, connected, counted, print_json, say, warn
 from huemap_protocol import Client, Match, replies, requests, uri_of
 
 
@@ -43,9 +43,9 @@ def copies(file: str, options: ListOptions) -> None:
 def duplicates(extras: bool, keep_in: str | None, options: ListOptions) -> None:
     """Report the library's groups of copies, the best file first.
 
-    Huemap deletes nothing. --extras lists the files that have an identical twin, along with
-    their sidecars, films and RAWs. To move those of one folder to the trash, or those of the
-    whole library:
+    With --open you can review them in the gallery, and move those that you tick to the trash.
+    --extras lists the files that have an identical twin, along with their sidecars, films and
+    RAWs. To move those of one folder to the trash from here, or those of the whole library:
 
     \b
     huemap duplicates --extras --in ~/Backup --keep-in ~/Pictures -0 | xargs -0 -r gio trash
@@ -53,13 +53,13 @@ def duplicates(extras: bool, keep_in: str | None, options: ListOptions) -> None:
     """
     if not extras and (options.null or keep_in is not None):
         raise click.UsageError("-0 and --keep-in go with --extras: the report lists keepers too")
-    if extras and options.in_gallery:
-        raise click.UsageError("--open cannot be combined with --extras")
     if options.in_gallery:
         from huemap_plugins.gallery import open_duplicates
 
         with Client() as client:
-            mention_gallery(open_duplicates(client, scope=options.scope))
+            mention_gallery(
+                open_duplicates(client, extras=extras, keep_in=keep_in, scope=options.scope)
+            )
     elif extras:
         _list_extras(keep_in, options)
     else:
@@ -73,7 +73,7 @@ def _list_extras(keep_in: str | None, options: ListOptions) -> None:
     room = sum(match.size or 0 for match in found)
     print_matches(options, found.matches, found.complete, None, total=found.total, bytes=room)
     if found and not options.as_json:
-        warn(f"{counted(len(found), 'file')} can go, taking {_amount(room)}.")
+        warn(f"{counted(len(found), 'file')} can go, taking {amount(room)}.")
     if offline and sys.stderr.isatty():
         warn(f"Any copies of the {counted(offline, 'offline photo')} stay until the disk is back.")
 
@@ -90,7 +90,7 @@ def _report(options: ListOptions) -> None:
     else:
         for group in found.groups:
             _print_group(group)
-        hint = " `huemap duplicates --extras` lists the files that can go." * bool(found.total)
+        hint = " `huemap duplicates --open` reviews them." * bool(found.total)
         say(f"{counted(found.total, 'group')} of copies.{hint}")
     warn_if_unfinished(found.complete)
 
@@ -104,14 +104,6 @@ def _print_group(group: replies.Group) -> None:
 
 
 def _line(label: str | None, match: Match, remark: str | None) -> str:
-    facts = [remark, f"{match.width} × {match.height}", _amount(match.size or 0)]
+    facts = [remark, f"{match.width} × {match.height}", amount(match.size or 0)]
     facts += ["offline"] * match.offline
     return f"{label:<10} {match.path}  ({'; '.join(filter(None, facts))})"
-
-
-def _amount(size: float) -> str:
-    for unit in ("kB", "MB", "GB"):
-        size /= 1000
-        if size < 1000 or unit == "GB":
-            break
-    return f"{size:,.1f} {unit}"

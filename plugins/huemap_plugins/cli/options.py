@@ -73,8 +73,9 @@ def _option_type(hint: Any) -> click.ParamType[Any]:
             return click.STRING
 
 
-def _list_options(default_limit: int, command: Command) -> Command:
+def _list_options(default_limit: int, command: Command, *, has_filters: bool = True) -> Command:
     """Give the command an `options` argument."""
+    filter_options: Callable[[Command], Command] = _filter_options if has_filters else lambda c: c
     shown_limit = "all" if default_limit == ALL else default_limit
 
     @click.option(
@@ -85,7 +86,7 @@ def _list_options(default_limit: int, command: Command) -> Command:
         metavar="N",
         help=f"How many to list.  [default: {shown_limit}]",
     )
-    @_filter_options
+    @filter_options
     @click.option("-0", "null", is_flag=True, help="End each path with a NUL, for xargs -0.")
     @click.option("--open", "in_gallery", is_flag=True, help="Show it in the gallery.")
     @json_option
@@ -101,7 +102,7 @@ def _list_options(default_limit: int, command: Command) -> Command:
             raise click.UsageError("-0 and --json cannot be combined")
         if in_gallery and (as_json or null):
             raise click.UsageError("--open cannot be combined with -0 or --json")
-        scope = scope_of(**{name: others.pop(name) for name in Scope.__struct_fields__})
+        scope = scope_of(**{name: others.pop(name, None) for name in Scope.__struct_fields__})
         command(options=ListOptions(limit, scope, as_json, null, in_gallery), **others)
 
     return with_options
@@ -109,3 +110,4 @@ def _list_options(default_limit: int, command: Command) -> Command:
 
 list_options = functools.partial(_list_options, requests.DEFAULT_LIMIT)
 unlimited_list_options = functools.partial(_list_options, ALL)
+unfiltered_list_options = functools.partial(_list_options, ALL, has_filters=False)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -28,9 +28,7 @@ def print_matches(
         about = {"complete": complete, "notice": notice, **more}
         print_json({**about, "matches": list(map(match_json, matches))})
     elif options.null or not sys.stdout.isatty():
-        end = b"\0" if options.null else b"\n"
-        sys.stdout.buffer.write(b"".join(os.fsencode(match.path) + end for match in matches))
-        sys.stdout.buffer.flush()
+        print_paths((match.path for match in matches), options.null)
         if (offline := sum(match.offline for match in matches)) and sys.stderr.isatty():
             warn(f"The list has {counted(offline, 'offline photo')}; `huemap status` says where.")
     else:
@@ -41,6 +39,12 @@ def print_matches(
     if notice:
         warn(f"huemap: {notice}")
     warn_if_unfinished(complete)
+
+
+def print_paths(paths: Iterable[str], null: bool) -> None:
+    end = b"\0" if null else b"\n"
+    sys.stdout.buffer.write(b"".join(os.fsencode(path) + end for path in paths))
+    sys.stdout.buffer.flush()
 
 
 def mention_gallery(address: str) -> None:

@@ -7,7 +7,16 @@ from huemap_plugins.gallery.opening import (
     open_map,
     open_search,
     open_similar,
+    open_unique,
     open_wall,
 )
 
-__all__ = ["open_copies", "open_duplicates", "open_map", "open_search", "open_similar", "open_wall"]
+__all__ = [
+    "open_copies",
+    "open_duplicates",
+    "open_map",
+    "open_search",
+    "open_similar",
+    "open_unique",
+    "open_wall",
+]

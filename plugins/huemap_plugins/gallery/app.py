@@ -12,7 +12,9 @@ from huemap_plugins.gallery.assets import Assets
 from huemap_plugins.gallery.last_known import LastKnownUris
 from huemap_plugins.gallery.progress import ProgressEstimator
 from huemap_plugins.gallery.status import read_status
-from huemap_protocol import HuemapError, limits, replies, requests, uri_of
+from huemap_plugins.gallery.trash import routes as trash
+from huemap_plugins.gallery.trash.batches import Batches
+from huemap_protocol import HuemapError, Places, limits, replies, requests, uri_of
 
 _STATUSES = {"limit": 413, "not-found": 404, "unreachable": 503, "internal": 500, "storage": 500}
 _IDS = msgspec.json.Decoder(list[str])
@@ -32,6 +34,7 @@ def create_app(identity: str) -> Starlette:
         Route("/api/add-pictures", _add_pictures, methods=["POST"]),
         Route("/api/open/{id}", _open, methods=["POST"]),
         Route("/api/reveal/{id}", _reveal, methods=["POST"]),
+        Route("/api/trash/{step}", _trash, methods=["POST"]),
         Route("/api/download", _download),
         Route("/api/downloadable", _downloadable, methods=["POST"]),
         Route("/static/{version}/{name:path}", assets.file),
@@ -42,6 +45,7 @@ def create_app(identity: str) -> Starlette:
         routes=routes, exception_handlers={HuemapError: _failure, ClientDisconnect: _disconnected}
     )
     app.state.last_known = LastKnownUris()
+    app.state.trash = trash.handlers(Batches(Places.of_user().state / "trashed"))
     return app
 
 
@@ -80,6 +84,12 @@ def _open(request: Request) -> Response:
 def _reveal(request: Request) -> Response:
     desktop.reveal(originals.original_of(request.path_params["id"]))
     return _encoded(replies.Done())
+
+
+async def _trash(request: Request) -> Response:
+    if (handler := request.app.state.trash.get(request.path_params["step"])) is None:
+        raise HuemapError("not-found", "no such request")
+    return _encoded(await run_in_threadpool(handler, await _json_body(request)))
 
 
 def _download(request: Request) -> Response:

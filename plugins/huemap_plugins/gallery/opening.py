@@ -86,9 +86,23 @@ def open_copies(client: Client, file: AnyPath, *, scope: Scope = _EVERYTHING) ->
     return _show("copies", scope, of=photo)
 
 
-def open_duplicates(client: Client, *, scope: Scope = _EVERYTHING) -> str:
-    _check(client, requests.Duplicates(1, 0, scope))
-    return _show("duplicates", scope)
+def open_duplicates(
+    client: Client,
+    *,
+    extras: bool = False,
+    keep_in: AnyPath | None = None,
+    scope: Scope = _EVERYTHING,
+) -> str:
+    """With `extras`, the page lists the identical copies, and ticks those that it can prove."""
+    keep = None if keep_in is None else uri_of(keep_in)
+    _check(client, requests.Review(scope, keep, limit=1))
+    return _show("duplicates", scope, keep=keep, kind="identical" * extras, extras=int(extras))
+
+
+def open_unique(client: Client, folder: AnyPath) -> str:
+    uri = uri_of(os.path.realpath(os.fsencode(folder)))
+    progress = client.ask(requests.Unique(uri)).progress
+    return _show("unique", _EVERYTHING, folder=uri, resume=progress and progress.resume)
 
 
 def has_browser() -> bool:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from huemap_plugins.gallery import open_copies, open_map, open_similar, open_wall
+from huemap_plugins.gallery import open_copies, open_map, open_similar, open_unique, open_wall
 from huemap_plugins.roots import root_of
 from huemap_protocol import Client, limits, scope_of
 
@@ -52,15 +52,26 @@ def _browse_from(client: Client, files: list[str]) -> None:
 
 
 def _browse_folder(client: Client, folders: list[str]) -> None:
-    folder = os.path.realpath(folders[0], strict=True)
+    if folder := _watched(client, folders[0]):
+        open_wall(client, scope=scope_of(folder))
+
+
+def _find_unique(client: Client, folders: list[str]) -> None:
+    if folder := _watched(client, folders[0]):
+        open_unique(client, folder)
+
+
+def _watched(client: Client, given: str) -> str | None:
+    """Return the folder's true path, unless it is not watched and the user does not want that."""
+    folder = os.path.realpath(given, strict=True)
     if root_of(folder, client.status().roots) is None:
         from huemap_plugins.menu.notifications import agrees
 
-        offer = f"{folder} is not watched yet. Add it to index its photos; they are only read."
+        offer = f"{folder} is not watched yet. Add it to index its photos; they are never changed."
         if not agrees("Add this folder to Huemap?", offer, "Add folder"):
-            return
+            return None
         client.add(folder)
-    open_wall(client, scope=scope_of(folder))
+    return folder
 
 
 ACTIONS = (
@@ -68,4 +79,5 @@ ACTIONS = (
     Action("copies", "Find copies", "edit-copy", PICTURE_TYPES, False, _find_copies),
     Action("map", "Browse by colour", "color-picker", PICTURE_TYPES, False, _browse_from),
     Action("folder", "Browse by colour", "color-picker", FOLDER_TYPES, False, _browse_folder),
+    Action("unique", "Find what is only here", "edit-find", FOLDER_TYPES, False, _find_unique),
 )

@@ -51,6 +51,7 @@ class Gallery:
             "PATH": f"{tools}:{os.environ['PATH']}",
             "HOME": str(home.folder),
             "XDG_CONFIG_HOME": str(home.folder / ".config"),
+            "XDG_DATA_HOME": str(home.folder / ".local/share"),
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={home.folder}/no-bus",
         }
 
@@ -129,6 +130,14 @@ def library(_library):
 @pytest.fixture
 def gallery(home):
     gallery = Gallery(home)
+    with gallery.in_use():
+        yield gallery
+    gallery.close()
+
+
+@pytest.fixture(scope="module")
+def shared_gallery(shared_home):
+    gallery = Gallery(shared_home)
     with gallery.in_use():
         yield gallery
     gallery.close()

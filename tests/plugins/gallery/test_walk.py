@@ -39,7 +39,9 @@ CONTENTS = """() => {
     document.querySelectorAll(".newer:not([hidden]) button").forEach((button) => button.click());
     document.querySelector(".scroller")?.scrollTo(0, 0);
     // A wall keeps the shape that it opened with, and its cursors are not in the address.
-    const isCompared = (e) => e.checkVisibility() && !e.matches(".wall *, :has(.wall) .position");
+    // Ticks for the trash belong to their tab.
+    const isCompared = (e) =>
+        e.checkVisibility() && !e.matches(".wall *, :has(.wall) .position, .for-trash *");
     const all = (selector, read) =>
         [...document.querySelectorAll(selector)].filter(isCompared).map(read);
     const texts = ".count, .message, .notice, .summary, .filters > summary, .words, .shares, " +

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from huemap_daemon.indexing.workers.jobs import Failure, Job, Limits, Result, Task
@@ -10,6 +10,7 @@ from huemap_daemon.indexing.workers.worker import Worker, WorkerLostError
 from huemap_protocol import HuemapError
 
 IDLE_SECONDS = 10.0
+_TASKS_A_JOB = 256
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,18 @@ class Pool:
     def run_one(self, step: Callable[[Task], Result], task: Task) -> Result | Failure:
         job: Job[Task, Result] = Job(step, list, [task])
         return self.run(job)[0][1]
+
+    def run_each(
+        self, step: Callable[[Task], Result], tasks: Sequence[Task]
+    ) -> Iterator[tuple[Task, Result | Failure]]:
+        """Run many small tasks, with few round trips. They may come back in another order."""
+        for start in range(0, len(tasks), _TASKS_A_JOB):
+            waiting = list(tasks[start : start + _TASKS_A_JOB])
+            while waiting:
+                job: Job[Task, Result] = Job(step, list, waiting)
+                for task, outcome in self.run(job):
+                    waiting.remove(task)
+                    yield task, outcome
 
     def run_or_raise(self, step: Callable[[Task], Result], task: Task, name: str) -> Result:
         """Run a task for a waiting user. `name` says in the error what was to be read."""

@@ -35,8 +35,10 @@ export const folderOf = (uri) =>
 export const counted = (number, noun, plural = `${noun}s`) =>
   `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
 
-const sizeOf = (bytes) =>
-  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+export function sizeOf(bytes) {
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
 
 export const measuresOf = ({ width, height, size }) =>
   [width && `${width} × ${height}`, size && sizeOf(size)].filter(Boolean).join(" · ");

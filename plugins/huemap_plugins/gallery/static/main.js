@@ -18,6 +18,7 @@ import * as search from "./views/search.js";
 import * as selection from "./views/selection.js";
 import * as similar from "./views/similar.js";
 import * as sketch from "./views/sketch.js";
+import * as unique from "./views/unique.js";
 import * as wall from "./views/wall.js";
 
 // A view's `mount(main, signal)` returns the function to call with each address's parameters.
@@ -32,6 +33,7 @@ const VIEWS = {
   library: { ...library, title: "Library", hasTab: true },
   copies: { ...copies, title: "Copies" },
   dismissed: { ...dismissed, title: "Not copies", under: "duplicates" },
+  unique: { ...unique, title: "Unique files", under: "duplicates" },
   selection: { ...selection, title: "Selection" },
 };
 const HOME = "map";

@@ -13,17 +13,22 @@ export const CARDS_AT_ONCE = 12;
 // An outline this near the corners, as a share of the sides, would only frame the picture.
 const WHOLE = 0.02;
 
-/** The first card has the group's `label` and `remark`, and outlines what a copy shows of it. */
-export function group({ label, remark, cardAction, groupAction }, photos, count, showMore) {
+/**
+ * The first card has the group's `label` and `remark`, and outlines what a copy shows of it.
+ * `cardParts(photo)` adds to each card, and `onCompare(photos)` is offered as a button.
+ */
+export function group(options, photos, count, showMore) {
+  const { label, remark, cardAction, cardParts, groupAction, onCompare } = options;
   const [original, ...copies] = photos.slice(0, count);
   const actionFor = (photo) => cardAction && actionButton(cardAction, photo, photos);
-  const first = card(original, label, remark, !cardAction?.skipsFirst && actionFor(original));
+  const firstAction = !cardAction?.skipsFirst && actionFor(original);
+  const first = card(original, label, remark, firstAction, cardParts?.(original));
   const compareWith = (copy) => outline(first, copy?.original_outline);
   compareWith(copies.find((copy) => isPart(copy.original_outline)));
 
   const cards = copies.map((copy) => {
     const differences = copy.kind !== "identical" && copy.differences;
-    const each = card(copy, copy.kind, differences, actionFor(copy));
+    const each = card(copy, copy.kind, differences, actionFor(copy), cardParts?.(copy));
     for (const type of ["pointerenter", "focusin"]) {
       each.addEventListener(type, () => compareWith(copy));
     }
@@ -37,7 +42,12 @@ export function group({ label, remark, cardAction, groupAction }, photos, count,
     "section.group",
     { "aria-label": `Group of ${nameOf(original.uri)}` },
     el("ul", {}, first, cards, more),
-    isOffered && actionButton(groupAction, photos),
+    el(
+      ".buttons",
+      {},
+      onCompare && photos.length > 1 && button("Compare", () => onCompare(photos)),
+      isOffered && actionButton(groupAction, photos),
+    ),
   );
 }
 
@@ -47,7 +57,7 @@ const actionButton = ({ label, run }, ...subjects) =>
     reporting(() => run(...subjects)),
   );
 
-function card(photo, label, remark, action) {
+function card(photo, label, remark, action, parts) {
   const { id, uri, width, height, offline } = photo;
   const badge = [label, offline && "offline"].filter(Boolean).join(", ");
   return el(
@@ -64,6 +74,7 @@ function card(photo, label, remark, action) {
     remark && el("p.remark", {}, sentence(remark)),
     el("p", {}, measuresOf(photo)),
     uri && el("p.path", {}, pathOf(folderOf(uri))),
+    parts,
     el(
       ".buttons",
       {},

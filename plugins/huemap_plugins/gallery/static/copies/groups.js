@@ -24,6 +24,7 @@ export class Groups {
   show(place) {
     const { top = 0, expanded = {} } = place === undefined ? this.place : (place ?? {});
     const { value } = this.#list;
+    const returnToPlace = place === undefined && this.#markPlace();
     this.#expanded = expanded;
     fillIfChanged(
       this.element,
@@ -32,6 +33,33 @@ export class Groups {
     );
     this.#showSelected();
     if (this.element.scrollTop !== top) this.element.scrollTop = top;
+    if (returnToPlace) returnToPlace();
+  }
+
+  /** Groups above may go. Returns a function that puts the first that is left where it was. */
+  #markPlace() {
+    const cards = [...this.element.querySelectorAll(".copy")];
+    const topOf = (element) => element.closest(".group").getBoundingClientRect().top;
+    const { top } = this.element.getBoundingClientRect();
+    const focused = cards.findIndex((card) => card.contains(document.activeElement));
+    const inView = cards.findIndex((card) => card.getBoundingClientRect().bottom > top);
+    const first = cards[inView];
+    if (!first) return null;
+    const offset = topOf(first);
+    const firstLeft = (from) =>
+      cards
+        .slice(from)
+        .map(({ dataset }) => this.element.querySelector(`[data-id="${dataset.id}"]`))
+        .find(Boolean);
+    return () => {
+      if (first.isConnected) return;
+      const anchor = firstLeft(inView);
+      if (anchor) this.element.scrollTop += topOf(anchor) - offset;
+      const card = focused >= 0 && firstLeft(focused);
+      if (card && !card.contains(document.activeElement)) {
+        (card.querySelector("input") ?? card.querySelector("a")).focus({ preventScroll: true });
+      }
+    };
   }
 
   focus(id) {
@@ -51,7 +79,7 @@ export class Groups {
     this.#list.savePlace(this.place);
   }
 
-  #draw({ groups, photos, page, pages }) {
+  #draw({ groups, photos, pager }) {
     const byId = new Map(photos.map((photo) => [photo.id, photo]));
     const rows = groups.map((each) => {
       const members = each.ids.map((id) => byId.get(id)).filter(Boolean);
@@ -62,7 +90,7 @@ export class Groups {
       };
       return members.length && group(each, members, cards, showMore);
     });
-    return [rows, pages > 1 && pager(page, pages)];
+    return [rows, (pager?.previous || pager?.next) && pageLinks(pager)];
   }
 
   #showSelected() {
@@ -72,9 +100,10 @@ export class Groups {
   }
 }
 
-function pager(page, pages) {
-  const turn = (label, to) =>
-    to >= 1 && to <= pages && el("a.button", { href: amended({ page: to }) }, label);
-  const parts = [turn("Previous", page - 1), `Page ${page} of ${pages}`, turn("Next", page + 1)];
+/** `previous` and `next` are the fields of those pages' addresses, if there are such pages. */
+function pageLinks({ label, previous, next }) {
+  const turn = (words, rel, fields) =>
+    fields && el("a.button", { href: amended(fields), rel }, words);
+  const parts = [turn("Previous", "prev", previous), label, turn("Next", "next", next)];
   return el(".pager", { role: "navigation", "aria-label": "Pages" }, parts);
 }

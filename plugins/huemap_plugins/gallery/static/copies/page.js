@@ -9,22 +9,25 @@ import { Groups } from "./groups.js";
 
 export const GROUPS_A_PAGE = 20;
 
-export const pageOf = (given) => Math.max(parseInt(given.get("page")) || 1, 1);
-
-/** `options` are those of `ListPanel`. Returns `show(given, request)`. */
-export function groupsPage(main, signal, title, { hasFilters = true, ...options }) {
+/**
+ * `options` are those of `ListPanel`, and `layout(list)` puts more around the list's element.
+ * Returns `show(given, request)`, which has the `list`.
+ */
+export function groupsPage(main, signal, title, { hasFilters = true, layout, ...options }) {
   const filters = hasFilters && new FilterPanel(signal, { isMenu: true });
   const presentations = { groups: { Presentation: Groups } };
   const panel = new ListPanel(signal, { ...options, presentations, canSelectAll: false });
   const marks = hasFilters && el("a.button.aside-link", {}, "Marked “not a copy”");
-  fill(main, el(".tools", {}, el("h1", {}, title), filters.element, marks), panel.element);
-  return (given, request) => {
+  const tools = el(".tools", {}, el("h1", {}, title), filters.element, marks);
+  fill(main, tools, layout?.(panel.element) ?? panel.element);
+  const show = (given, request) => {
     if (hasFilters) {
       filters.update(given);
       marks.href = link("dismissed");
     }
     panel.show(request);
   };
+  return Object.assign(show, { list: panel.list });
 }
 
 /** Returns groups as one list, in which each group names its photos by id. */

@@ -2,7 +2,7 @@
 
 import { ask } from "../api.js";
 import { restoreCopy, restoreGroup } from "../copies/dismissing.js";
-import { GROUPS_A_PAGE, groupsPage, groupsReply, pageOf } from "../copies/page.js";
+import { GROUPS_A_PAGE, groupsPage, groupsReply } from "../copies/page.js";
 import { el } from "../dom.js";
 import { counted } from "../format.js";
 
@@ -12,7 +12,7 @@ export function mount(main, signal) {
   const nothing = ({ error }) => (error ? null : el("p", {}, "No photo is marked “not a copy”."));
   const options = { fetchPage, heading, nothing, hasFilters: false };
   const show = groupsPage(main, signal, "Not copies", options);
-  return (given) => show(given, { page: pageOf(given) });
+  return (given) => show(given, { page: Math.max(parseInt(given.get("page")) || 1, 1) });
 }
 
 async function fetchPage(request) {
@@ -25,7 +25,13 @@ async function fetchPage(request) {
     cardAction: photos.length > 2 ? restoreCopy : null,
     groupAction: restoreGroup,
   }));
-  return { ...groupsReply(groups), groupCount: all.length, complete: true, page, pages };
+  const turn = (to) => to >= 1 && to <= pages && { page: to };
+  const pager = {
+    label: `Page ${page} of ${pages}`,
+    previous: turn(page - 1),
+    next: turn(page + 1),
+  };
+  return { ...groupsReply(groups), groupCount: all.length, complete: true, pager };
 }
 
 /** Joins pairs that share a photo, since one click marks 45 pairs in a group of ten. */

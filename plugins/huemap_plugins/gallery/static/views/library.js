@@ -46,7 +46,7 @@ function welcome(pictures, problem) {
     {},
     el("img", { src: import.meta.resolve("../icon.svg"), alt: "" }),
     el("h1", {}, "Find photos by how they look"),
-    el("p", {}, "Your photos are only read, and nothing leaves this computer."),
+    el("p", {}, "Your photos are never changed, and nothing leaves this computer."),
     pictures && button(`Add ${pathOf(pictures)}`, add, "folder", { "data-main": true }),
     command(pictures ? "For another folder, run " : "To begin, run "),
     warning(problem),

@@ -1,0 +1,49 @@
+"""Leaving other shots and other pages out of the copies that previews have found."""
+
+from collections.abc import Mapping
+
+from huemap_core.retrieval.copies import Relation, are_other_shots
+from huemap_core.retrieval.copies.verifying import LEAST_INSIDE
+from huemap_daemon.copies import comparing
+from huemap_daemon.indexing.workers.jobs import Failure
+from huemap_daemon.indexing.workers.pool import Pool
+from huemap_daemon.query.examples import Example
+from huemap_daemon.storage.catalog import photo_files, pictures
+from huemap_daemon.storage.catalog.photo_files import PhotoFile, shots_of
+from huemap_daemon.storage.library import Library
+
+
+def without_other_shots(
+    library: Library,
+    workers: Pool,
+    example: Example,
+    path: bytes | None,
+    found: Mapping[int, Relation],
+) -> dict[int, Relation]:
+    """`found` is by picture, and `path` is the file of an example from outside the library."""
+    with library.read() as db:
+        files = photo_files.of_pictures(db, [*found, example.photo.picture if example.photo else 0])
+        previews = pictures.previews(db, found)
+    own: list[PhotoFile] = files[example.photo.picture] if example.photo else []
+    if found and path and not own:
+        outside = workers.run_one(comparing.read_photo_file, path)
+        own = [] if isinstance(outside, Failure) else [outside]
+
+    def holds_other_print(picture: int) -> bool:
+        if not (own and files[picture] and picture in previews):
+            return False
+        pair = comparing.preferred(own), comparing.preferred(files[picture])
+        if not comparing.are_pages([example.preview, previews[picture]], pair):
+            return False
+        task = comparing.PairTask(*pair, found[picture])
+        return workers.run_one(comparing.holds_other_print, task) is True
+
+    shots, kept = shots_of(own), {}
+    for picture in sorted(found, key=lambda picture: -found[picture].score):
+        theirs = shots_of(files[picture])
+        if not are_other_shots(shots, theirs) and not holds_other_print(picture):
+            kept[picture] = found[picture]
+            # An example that names no shot is taken for the one that it is most like, as a whole.
+            if not shots and found[picture].shares[0] >= LEAST_INSIDE:
+                shots = theirs
+    return kept
