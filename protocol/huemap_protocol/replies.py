@@ -373,6 +373,8 @@ class Status(Struct):
     warnings: list[str]
     # It changes whenever the library or the user's data may have changed.
     revision: str = ""
+    # The files that are not indexed, by suffix in lower case ("" for none), the commonest first.
+    unindexed: dict[str, int] = {}
 
 
 class SkippedFile(Located):

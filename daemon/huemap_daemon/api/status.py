@@ -47,6 +47,7 @@ def status(sources: StatusSources, _: requests.Status) -> replies.Status:
             for scanner, scanning in scanners.items()
         ]
     faults = [library.problem, indexer.problem, *(scanner.fault for scanner in scanners)]
+    unindexed = sum((scanner.unindexed.total for scanner in scanners), Counter[str]())
     pending = max(work.stages.values())
     searchable = is_current and published and not work.unsearchable and not any(scanners.values())
     return replies.Status(
@@ -64,6 +65,7 @@ def status(sources: StatusSources, _: requests.Status) -> replies.Status:
         problem=next(filter(None, faults), None),
         warnings=list(filter(None, sources.warnings())),
         revision=revision,
+        unindexed=dict(sorted(unindexed.items(), key=lambda item: (-item[1], item[0]))),
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ class Comparison:
         self._perhaps_moved: list[Arrival] = []
         # The folders that could not be listed, each with the reason.
         self.failures: dict[bytes, str] = {}
+        self.unindexed: dict[bytes, Counter[str]] = {}
 
     def run(self, hints: Hints) -> None:
         for top in sorted(hints.trees):
@@ -108,6 +109,7 @@ class Comparison:
                 listing = FolderListing()
             else:
                 self.failures[folder] = (error.strerror or "").lower()
+        self.unindexed[folder] = (listing or FolderListing()).unindexed
         self._reconcile(folder, known, listing, names)
         return listing.subfolders if listing else []
 

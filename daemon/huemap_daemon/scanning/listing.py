@@ -4,13 +4,16 @@ import errno
 import os
 import stat
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 
 from huemap_daemon.scanning.names import NO_MEDIA, Ignored, is_picture, is_sidecar
 from huemap_daemon.scanning.sets import PhotoSets
+from huemap_daemon.scanning.unindexed import by_suffix
 from huemap_daemon.storage import sidecars
 from huemap_daemon.storage.catalog.files import Belongings
 from huemap_daemon.storage.fingerprint import Stat, stat_of
@@ -29,6 +32,8 @@ class FolderListing:
     photos: dict[bytes, Stat | None] = field(default_factory=dict)
     sidecars: dict[bytes, Stat | None] = field(default_factory=dict)
     subfolders: list[bytes] = field(default_factory=list)
+    # These counts are always of the whole folder.
+    unindexed: Counter[str] = field(default_factory=Counter)
 
     @cached_property
     def digest(self) -> int:
@@ -66,11 +71,13 @@ def list_folder(
                     links[name] = None
                 elif entry.is_dir() and not ignored(folder, name):
                     subfolders.append(entry.path + b"/")
+        others = ignored.without(folder, filterfalse(is_picture, names))
+        unindexed = by_suffix(n for n in others if n not in links or os.path.isfile(folder + n))
         if around is not None:
             names = _sets_around(around, names)
         photos = _examine(ignored.without(folder, filter(is_picture, names)), descriptor)
         present = _examine(filter(is_sidecar, names - photos.keys()), descriptor)
-    return FolderListing(names, links, photos, dict(sorted(present.items())), subfolders)
+    return FolderListing(names, links, photos, dict(sorted(present.items())), subfolders, unindexed)
 
 
 @contextmanager

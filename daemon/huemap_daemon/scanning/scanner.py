@@ -13,6 +13,7 @@ from huemap_daemon.scanning.location import RootLocation, check_online, locate_r
 from huemap_daemon.scanning.mounts import MountTable, mounts_of_tree
 from huemap_daemon.scanning.names import NO_MEDIA, Ignored
 from huemap_daemon.scanning.settings import ScanSettings
+from huemap_daemon.scanning.unindexed import UnindexedFiles
 from huemap_daemon.scanning.watch import Watch
 from huemap_daemon.storage import paths
 from huemap_daemon.storage.library import Library
@@ -56,6 +57,7 @@ class RootScanner:
         self._asleep = False
         self._scanned_at = 0.0
         self._failures: dict[bytes, str] = {}
+        self.unindexed = UnindexedFiles()
         self._offline_reason: str | None = None
         # Why the last attempt at a scan came to nothing.
         self.fault: str | None = None
@@ -239,6 +241,7 @@ class RootScanner:
             comparison.mark_offline(self.root)
         else:
             comparison.run(hints)
+        self.unindexed.update(hints.trees, comparison.unindexed)
         earlier = self._failures.items()
         kept = {path: why for path, why in earlier if not paths.is_inside(path, hints.trees)}
         failures = kept | comparison.failures

@@ -65,7 +65,7 @@ class Watch(events.FileSystemEventHandler):
         if isinstance(event, events.EventsLostEvent):
             self._on_change(self._root, True)
         elif not event.is_synthetic:
-            # Of a file that is never read, such as a film or a log, only the name matters.
+            # Of a file that is never read, such as a document or a log, only the name matters.
             is_write = isinstance(event, events.FileClosedEvent | events.FileAttribEvent)
             for path in map(os.fsencode, filter(None, (event.src_path, event.dest_path))):
                 if not is_write or is_picture(path) or is_sidecar(path):

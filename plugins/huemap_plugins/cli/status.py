@@ -7,6 +7,8 @@ from huemap_plugins.cli.options import json_option
 from huemap_plugins.cli.terminal import connected, counted, print_json, say, warn
 from huemap_protocol import Status, replies
 
+MOST_SUFFIXES = 8
+
 
 @click.command()
 @json_option
@@ -23,6 +25,8 @@ def status(as_json: bool) -> None:
         say(f"Still to do: {', '.join(to_do)}")
     for root in now.roots:
         say(f"  {root.path}: {'; '.join([counted(root.photos, 'photo'), *_remarks(root)])}")
+    if now.unindexed:
+        say(f"Also {_by_suffix(now.unindexed)}, which Huemap does not index.")
     for problem in filter(None, [now.problem, *now.warnings]):
         say(f"Problem: {problem}")
 
@@ -58,6 +62,13 @@ def warn_of_problems(now: Status) -> None:
             warn(f"{root.path}: {_trouble(root)}")
     for warning in now.warnings:
         warn(warning)
+
+
+def _by_suffix(counts: dict[str, int]) -> str:
+    named = [suffix for suffix in counts if suffix][:MOST_SUFFIXES]
+    rest = sum(count for suffix, count in counts.items() if suffix not in named)
+    parts = [f"{counts[suffix]:,} {suffix.upper()}" for suffix in named]
+    return ", ".join(parts + [counted(rest, "other file")] * bool(rest))
 
 
 def _remarks(root: replies.Root) -> list[str]:

@@ -10,6 +10,7 @@ import { hasSubjectModel, latest, onStatus, pollStatus } from "../status.js";
 import { reporting } from "../toast.js";
 
 const MOST_SKIPPED = 500;
+const MOST_SUFFIXES = 8;
 
 export function mount(main, signal) {
   const parts = ["head", "progress", "folders", "model", "skipped"].map((name) => el(`.${name}`));
@@ -27,7 +28,7 @@ export function mount(main, signal) {
     if (roots.length) draw(head, heading, paused, complete, problem, warnings);
     else draw(head, welcome, pictures, problem);
     draw(progress, bars, status);
-    draw(folders, folderList, roots);
+    draw(folders, folderList, roots, status.unindexed);
     draw(model, subjectModel, roots.length > 0, hasSubjectModel());
     files.set(status.skipped ? { type: "skipped", limit: MOST_SKIPPED } : null);
     drawSkipped();
@@ -75,7 +76,16 @@ function bars({ roots, photos, pending, unsearchable, offline, complete, paused 
   return roots.length && [el("p", {}, facts.filter(Boolean).join(" · ")), ...meters];
 }
 
-function folderList(roots) {
+function unindexedLine(counts = {}) {
+  const all = Object.entries(counts).sort((a, b) => b[1] - a[1]);
+  const named = all.filter(([suffix]) => suffix).slice(0, MOST_SUFFIXES);
+  const rest = all.reduce((sum, each) => sum + (named.includes(each) ? 0 : each[1]), 0);
+  const parts = named.map(([suffix, count]) => `${count.toLocaleString()} ${suffix.toUpperCase()}`);
+  if (rest) parts.push(counted(rest, "other file"));
+  return parts.length && el("p", {}, `Also ${parts.join(", ")}, which Huemap does not index.`);
+}
+
+function folderList(roots, unindexed) {
   const rows = roots.map(({ uri, photos, offline, scanning, polled, problem }) =>
     el(
       "li",
@@ -92,7 +102,8 @@ function folderList(roots) {
       el("span", {}, counted(photos, "photo") + (scanning ? " · scanning" : "")),
     ),
   );
-  return roots.length && section("Folders", el("ul.rows", {}, rows), command("To add one, run "));
+  const below = [unindexedLine(unindexed), command("To add one, run ")];
+  return roots.length && section("Folders", el("ul.rows", {}, rows), below);
 }
 
 function subjectModel(hasFolders, isOn) {
