@@ -67,6 +67,23 @@ def state(client):
     return status.photos, status.offline
 
 
+def test_a_second_view_of_a_disk_is_no_twin_and_its_empty_mount_point_is_no_answer(
+    home, client, namespace
+):
+    namespace.run("cp disk/a.jpg disk/b.jpg && mkdir -p photos/backup/disk photos/view")
+    namespace.run("mount --bind disk photos/backup/disk && mount --bind disk photos/view")
+    namespace.start_daemon()
+    client.index(home.photos)
+    found = client.unique(home.photos / "backup")
+    assert [(Path(file.path).name, bool(file.doubted_uri)) for file in found] == [
+        ("a.jpg", True),
+        ("b.jpg", True),
+    ]
+    namespace.run("umount photos/backup/disk")
+    with pytest.raises(HuemapError, match="offline"):
+        client.unique(home.photos / "backup")
+
+
 @pytest.mark.parametrize("point", ["photos", "photos/below"])
 def test_an_unplugged_disk_is_offline_and_returns_with_no_decode(home, client, namespace, point):
     photo = str(home.folder / point / "a.jpg")

@@ -1,5 +1,6 @@
 """A group holds one shot, and its best file is the one that the others came from."""
 
+import itertools
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from PIL import ExifTags, Image, ImageDraw, ImageEnhance
 
 from edits import chat
 from harness import PatientClient, detailed, paths, save, xmp
+from huemap_core.imaging.metadata import read_metadata
+from huemap_core.retrieval.copies import are_other_shots
 from huemap_protocol import requests
 
 MESSAGES = [f"See you at {hour}:30, by gate {hour * 7}" for hour in range(10, 18)]
@@ -168,3 +171,28 @@ def test_the_review_says_what_a_copy_has_that_the_best_lacks(client):
         "reject": ["keywords"],
         "date": ["another date"],
     }
+
+
+def test_a_page_whose_original_is_away_is_looked_at_once_it_is_back(shared_home, client):
+    disk, away = shared_home.folder / "disk", shared_home.folder / "away"
+    messages = [message.upper() for message in MESSAGES]
+    page = save(chat(messages, (1280, 900), 20), disk / "a.png")
+    client.index(disk)
+    disk.rename(away)
+    client.wait()
+    other = chat([messages[0].replace("30", "80"), *messages[1:]], (1280, 900), 20)
+    save(other, shared_home.photos / "later" / "b.png")
+    client.wait()
+    assert any(page in paths(group.matches) for group in client.duplicates())
+    away.rename(disk)
+    client.wait()
+    assert not any(page in paths(group.matches) for group in client.duplicates())
+
+
+def test_no_two_real_camera_files_are_one_shot(photo_sets):
+    shots = []
+    for path in sorted((photo_sets / "camera").iterdir()):
+        with path.open("rb") as file:
+            shots.append(read_metadata(file).provenance.shot)
+    assert len(shots) > 1
+    assert all(are_other_shots([a], [b]) for a, b in itertools.combinations(shots, 2))

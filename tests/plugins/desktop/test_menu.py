@@ -65,6 +65,11 @@ def test_a_folder_is_added_only_if_the_user_agrees(desktop, notifications, tmp_p
     assert (tmp_path / "token").read_text() == "a token\n"
 
 
+def test_a_folder_is_checked_for_what_is_only_there(desktop, library):
+    desktop.run(*CLICK, "unique", library.awkward)
+    assert desktop.next_page().view == "unique"
+
+
 def test_a_failure_is_a_notification_that_names_the_cause(desktop, library, notifications):
     for arguments, cause in (
         (["similar", library.awkward / "<gone>\n.jpg"], "/&lt;gone&gt;\\n.jpg: no such file"),

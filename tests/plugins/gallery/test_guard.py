@@ -98,6 +98,8 @@ def test_no_request_can_name_a_file_or_change_the_library(library, tmp_path):
         {"type": "dismiss", "original": known, "copy": uri},
         {"type": "dismiss_group", "photos": [known, uri]},
         {"type": "photos", "ids": [uri]},
+        {"type": "differences", "first": known, "second": uri},
+        {"type": "plan_trash", "ticks": []},
         {"type": "tag", "keywords": {uri: ["word"]}},
         {"type": "untag", "keywords": {uri: ["word"]}},
         {"type": "list_keywords", "photos": [uri]},
