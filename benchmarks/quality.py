@@ -148,10 +148,11 @@ def share_first(make: Callable[[Path, np.random.Generator], dict[str, Path]]) ->
 
 def main(data: Path) -> None:
     with library(data / "wang") as client:
-        report("wang, precision@20", wang_precision(client, data / "wang"), at_least=0.84)
-        report("wang, precision@20 by colour", wang_precision(client, data / "wang", by="colour"))
+        report("wang, precision@20", wang_precision(client, data / "wang"), at_least=0.96)
+        for by in ("look", "colour"):
+            report(f"wang, precision@20 by {by}", wang_precision(client, data / "wang", by=by))
     with library(data / "holidays") as client:
-        report("holidays, mAP", holidays_map(client, data / "holidays"), at_least=0.83)
+        report("holidays, mAP", holidays_map(client, data / "holidays"), at_least=0.91)
     with library(data / "ebay") as client:
         report("ebay, mAP over 11 colour names", ebay_map(client, data / "ebay"), at_least=0.72)
     with library(data / "corel") as client:

@@ -60,7 +60,9 @@ def first_screen(client: Client, key: Path, by: str, varied: bool = False) -> ND
     return np.array([int(Path(match.path).stem) for match in matches])
 
 
-def scores_of(client: Client, keys: list[Path], by: str, strict: bool) -> NDArray[np.float64]:
+def scores_of(
+    client: Client, keys: list[Path], by: str | None, strict: bool
+) -> NDArray[np.float64]:
     """(keys, photos), 0 where a photo is no match."""
     scores = np.zeros((len(keys), len(keys)))
     for row, key in zip(scores, keys, strict=True):
@@ -98,9 +100,9 @@ def measure_composed(data: Path) -> None:
 
 
 def measure_draw(pictures: list[Pixels], recipes: list[Recipe]) -> None:
-    """Look has no thresholds, so it gets the score that is best on these very photos."""
+    """The default ranking has no thresholds, so it gets the cut that is best on these photos."""
     with library_of(pictures) as (client, paths):
-        look = scores_of(client, paths, "look", strict=False)
+        look = scores_of(client, paths, None, strict=False)
         for request, target in PAPER_F.items():
             right = right_answers(recipes, request)
             fired = scores_of(client, paths, request, strict=True) > 0
@@ -111,7 +113,7 @@ def measure_draw(pictures: list[Pixels], recipes: list[Recipe]) -> None:
             report(
                 f"{request}: F (precision {precision:.3f}, recall {recall:.3f})", f, at_least=target
             )
-            report(f"{request}: F less look's {by_look:.3f}", f - by_look, at_least=0)
+            report(f"{request}: F less the default's {by_look:.3f}", f - by_look, at_least=0)
 
 
 def measure_corel(data: Path) -> None:

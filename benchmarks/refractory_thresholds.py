@@ -13,11 +13,11 @@ from huemap_core.retrieval.candidates import Candidates
 from huemap_core.retrieval.refractory.ranking import REQUESTS, neuron_drives
 from refractory_photos import as_preview, composed, precision_recall_f, right_answers
 
-STATES = np.arange(0.7, 0.92, 0.005)
+STATES = np.arange(0.6, 0.8, 0.005)
 FEATURES = np.arange(0.06, 0.41, 0.01)
 PAIRS = list(itertools.product(STATES.tolist(), FEATURES.tolist()))
 # On the 30 scenes of one draw, the best pair is largely chance.
-DRAWS = 5
+DRAWS = 4
 
 
 def scores_of(data: Path, draw: int) -> dict[str, NDArray[np.float64]]:
@@ -29,10 +29,15 @@ def scores_of(data: Path, draw: int) -> dict[str, NDArray[np.float64]]:
     keys = [{name: column[row] for name, column in columns.items()} for row in range(count)]
     scores = {}
     for request in REQUESTS:
-        found = [neuron_drives(candidates, request, [key], [], None) for key in keys]
+        found = [
+            neuron_drives(candidates, request, [key], [], None, np.arange(count)) for key in keys
+        ]
         drives, largest = np.array(found).swapaxes(0, 1)
         np.fill_diagonal(drives, 0)
         right = right_answers(recipes, request)
+        # The other pairs count at no threshold.
+        matter = right | (drives > STATES[0])
+        drives, largest, right = drives[matter], largest[matter], right[matter]
         fired = ((drives > state) & (largest < feature) for state, feature in PAIRS)
         scores[request] = np.array([precision_recall_f(each, right)[2] for each in fired])
     return scores

@@ -10,8 +10,9 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.som import PhotoMap, place
+from huemap_core.som import MAPS, PhotoMap, place
 from huemap_daemon.storage import array_folders
+from huemap_daemon.storage.record_schema import REGIONS
 from large_library import library_in
 from product import median_ms, report, seconds_of
 
@@ -28,7 +29,9 @@ def recall(found: list[NDArray[np.int64]], exact: NDArray[np.int64]) -> float:
 def beside_faiss(home: Path, with_hnsw: bool) -> Callable[[], float]:
     """Returns what times the flat search. Each search has one thread, as in the daemon."""
     snapshot = library_in(home).snapshot
-    looks = snapshot.serving().columns["look"][snapshot.live].astype(np.float32)
+    columns = {**snapshot.serving().columns, **snapshot.tables[REGIONS].columns}
+    # These are 128 numbers a picture, which is half of what the default ranking compares.
+    looks = MAPS["look"].to_inputs(columns, np.flatnonzero(snapshot.live))
     rows = random.Random(1).sample(range(len(looks)), QUERIES)
     flat = faiss.IndexFlatL2(looks.shape[1])
     flat.add(looks)
@@ -37,7 +40,7 @@ def beside_faiss(home: Path, with_hnsw: bool) -> Callable[[], float]:
     report("FAISS flat, ms", flat_ms())
     exact = flat.search(looks[rows], BEST)[1]
     saved = PhotoMap.from_arrays(array_folders.mapped(home / "cache" / "maps" / "look") or {})
-    photo_map = place(saved, snapshot.serving().columns).keep_rows(snapshot.live)
+    photo_map = place(saved, columns).keep_rows(snapshot.live)
     tree_as_picker(photo_map, looks, rows, exact)
     if with_hnsw:
         faiss.omp_set_num_threads(os.cpu_count())

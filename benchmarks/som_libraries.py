@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core import som
-from huemap_core.features import compute_features
+from huemap_core.features import FEATURES, compute_features
+from huemap_core.features.regions import REGION_FEATURES
 from huemap_core.imaging import open_preview, read_pixels
 
 SETS = ("wang", "corel", "holidays", "scenes", "msrc/photos", "ebay")
 VARIANT_SIZE = (96, 72)
+MAP_FEATURES = FEATURES + REGION_FEATURES
 
 Pixels = NDArray[np.uint8]
 
@@ -74,7 +76,7 @@ def _numbers_in_order(path: Path) -> tuple[Path, str]:
 
 
 def real_library(previews: list[bytes]) -> Library:
-    return Library.of([compute_features([open_preview(each)]) for each in previews])
+    return Library.of([compute_features([open_preview(each)], MAP_FEATURES) for each in previews])
 
 
 def large_library(previews: list[bytes], variants: int) -> Library:
@@ -93,5 +95,5 @@ def large_library(previews: list[bytes], variants: int) -> Library:
         return np.asarray(np.minimum(mixed * gains, 255), np.uint8)
 
     return Library.of(
-        [compute_features([variant(each) for _ in range(variants)]) for each in small]
+        [compute_features([variant(each) for _ in range(variants)], MAP_FEATURES) for each in small]
     )

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from photo_sets import Pixels, another_shot, fitting_photos, preview_of, saved_as_jpeg, smaller_copy
 
 from huemap_core.arrays import Floats
-from huemap_core.features import compute_features, look
+from huemap_core.features import Columns, compute_features, look
 from huemap_core.features.fitted import TABLES
-from huemap_core.retrieval.similar import RARITIES, SIMILARITIES
+from huemap_core.retrieval.similar import RARITIES, SIMILARITIES, Similarity
 
 GRAPHICS = 300
 # How much each kind of difference is discounted, beside that within a theme.
@@ -52,11 +52,11 @@ def fit_projection(moments: Moments, themes: NDArray[np.str_]) -> Floats:
     within = pictures.copy()
     for theme in np.unique(themes):
         within[themes == theme] -= pictures[themes == theme].mean(0)
-    total = _scatter(pictures - mean)
+    total = scatter(pictures - mean)
     nuisance = (
-        _scatter(within)
-        + SHOT_WEIGHT * _scatter(moments.between_shots)
-        + COPY_WEIGHT * _scatter(moments.to_copy)
+        scatter(within)
+        + SHOT_WEIGHT * scatter(moments.between_shots)
+        + COPY_WEIGHT * scatter(moments.to_copy)
         + RIDGE * total.trace() * np.eye(len(mean))
     )
     whitening = np.linalg.inv(np.linalg.cholesky(nuisance)).T
@@ -66,7 +66,7 @@ def fit_projection(moments: Moments, themes: NDArray[np.str_]) -> Floats:
     return np.vstack([directions, -mean @ directions]).astype(np.float32)
 
 
-def _scatter(rows: NDArray[np.floating]) -> NDArray[np.float64]:
+def scatter(rows: NDArray[np.floating]) -> NDArray[np.float64]:
     return np.asarray(rows.T @ rows / len(rows), np.float64)
 
 
@@ -78,6 +78,17 @@ def fitting_previews(data: Path, random: np.random.Generator) -> tuple[list[Pixe
     return previews, [photo.theme for photo in photos] + ["graphics"] * GRAPHICS
 
 
+def fit_scores(similarity: Similarity, photos: Columns) -> None:
+    """Save the distances within which the shares of all pairs in `RARITIES` lie."""
+    vectors = similarity.vectors(photos)
+    lengths = (vectors**2).sum(1)
+    squares = lengths[:, None] + lengths - 2 * vectors @ vectors.T
+    distances = np.sqrt(squares[np.triu_indices(len(vectors), 1)])
+    np.save(
+        TABLES / f"{similarity.name}_distances.npy", np.quantile(distances, [*RARITIES.values()])
+    )
+
+
 def main(data: Path) -> None:
     random = np.random.default_rng(0)
     previews, themes = fitting_previews(data, random)
@@ -85,13 +96,8 @@ def main(data: Path) -> None:
     np.save(TABLES / "look_projection.npy", projection)
 
     columns = compute_features(previews[:-GRAPHICS])
-    for similarity in SIMILARITIES.values():
-        vectors = columns[similarity.feature].astype(np.float64)
-        lengths = (vectors**2).sum(1)
-        squares = lengths[:, None] + lengths - 2 * vectors @ vectors.T
-        distances = np.sqrt(squares[np.triu_indices(len(vectors), 1)])
-        knots = np.quantile(distances, list(RARITIES.values()))
-        np.save(TABLES / f"{similarity.feature}_distances.npy", knots)
+    for by in ("look", "colour"):
+        fit_scores(SIMILARITIES[by], columns)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from som_online import train_online
 
 from huemap_core.features.canvas import Canvas
 from huemap_core.features.fitted import TABLES
-from huemap_core.features.regions.classifier import NETWORK
+from huemap_core.features.regions.network import NETWORK
 from huemap_core.features.regions.row import SCENERY_STRETCH
 from huemap_core.features.regions.segments import segment
 

@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from fit_look import fit_scores
 from photo_sets import fitting_photos, preview_of
 
 from huemap_core.features import compute_features
 from huemap_core.features.fitted import TABLES
-from huemap_core.retrieval.similar import RARITIES
 from huemap_core.subject.encoders import encode_image
-from huemap_core.subject.ranking.blends import BY_SUBJECT, WITH_LOOK
+from huemap_core.subject.ranking import BY_SUBJECT, WITH_LOOK
 from huemap_core.subject.vectors import SUBJECT, stored
 
 EVERY = 3  # photos; a mean and a few quantiles need no more
@@ -22,11 +22,8 @@ def main(data: Path, model: Path) -> None:
     np.save(TABLES / "mean_picture.npy", embeddings.mean(0))
 
     columns = compute_features(previews) | {SUBJECT: stored(embeddings)}
-    for blend in (BY_SUBJECT, WITH_LOOK):
-        vectors = blend.joined(columns)
-        likenesses = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
-        knots = np.quantile(likenesses, [1 - rarity for rarity in RARITIES.values()])
-        np.save(TABLES / f"{blend.name}_likenesses.npy", knots.astype(np.float32))
+    for similarity in (BY_SUBJECT, WITH_LOOK):
+        fit_scores(similarity, columns)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
 
 WIDTH, HEIGHT = 256, 192
 
@@ -32,3 +33,24 @@ def graphic(random: np.random.Generator) -> NDArray[np.uint8]:
             text = random.bytes(10).hex()
             cv2.putText(pixels, text, point(), cv2.FONT_HERSHEY_SIMPLEX, 0.4, colour())
     return pixels
+
+
+def screenshot(photo: NDArray[np.uint8], random: np.random.Generator) -> NDArray[np.uint8]:
+    """A window or a printed page: columns of text, and perhaps a title bar and the photo."""
+    width, height = [(1024, 576), (480, 1024), (724, 1024)][random.integers(3)]
+    paper = int(random.choice([255, 245, 30]))
+    page = Image.new("RGB", (width, height), (paper,) * 3)
+    draw, points = ImageDraw.Draw(page), int(random.integers(11, 24))
+    font, columns = ImageFont.load_default(points), int(random.integers(1, 4))
+    for column in range(columns):
+        for top in range(60, height - 30, 2 * points):
+            count = random.uniform(0.3, 1.7) * (width / columns - 40) / points
+            line = "".join(random.choice(list("etaoinshrdlucmfw    "), int(count)))
+            draw.text((20 + column * width // columns, top), line, (255 - paper,) * 3, font)
+    if random.random() < 0.6:
+        draw.rectangle((0, 0, width, 44), tuple(random.integers(0, 256, 3).tolist()))
+    if random.random() < 0.5:
+        side = int(width * random.uniform(0.25, 0.6))
+        shown = Image.fromarray(photo).resize((side, side * photo.shape[0] // photo.shape[1]))
+        page.paste(shown, (int(random.integers(width - side)), int(random.integers(height // 2))))
+    return np.asarray(page)

@@ -19,7 +19,7 @@ from region_photos import (
 )
 from region_teacher import model_labelled
 
-from huemap_core.features.regions.classifier import GRID, network_input
+from huemap_core.features.regions.network import GRID, network_input
 
 # The share of lessons of each kind.
 MASKED, WILD, MODEL_LABELLED, COLLAGES = 0.2, 0.13, 0.25, 0.42

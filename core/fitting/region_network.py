@@ -1,4 +1,4 @@
-"""The object classifier as PyTorch trains it, and its export for OpenCV."""
+"""The network as PyTorch trains its mask, and its export for OpenCV."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -13,41 +13,48 @@ from region_photos import Floats
 from torch import Tensor, nn
 from torch.nn import functional
 
-from huemap_core.features.regions.classifier import SIDE
+from huemap_core.features.regions.network import OUTPUTS, SIDE
 
-BACKBONE = "mobilenetv3_small_100.lamb_in1k"
-BACKBONE_WIDTHS = 24, 48, 96  # at an eighth, a sixteenth and a thirty-second of the side
-WIDTH = 32
+BACKBONE = "mobilenetv3_large_100.ra_in1k"
+BACKBONE_WIDTHS = 40, 112, 960  # at an eighth, a sixteenth and a thirty-second of the side
+WIDTH = 48
 
-STEPS = 3000
+STEPS = 2000
 BATCH = 24
-HEAD_RATE, BACKBONE_RATE = 0.004, 0.0005  # the backbone should keep what ImageNet taught it
+RATE = 0.004
 DECAY = 0.02
+DROPOUT = 0.1
 
 
 class Network(nn.Module):
-    """MobileNet's coarse, knowing layers are added to its finer ones, one after another."""
+    """The mask's head adds MobileNet's coarse layers to its finer ones, one after another.
+
+    The backbone is not trained further. The fitting photos show few kinds of thing, and it would
+    forget the others, which the embedding needs.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.backbone = timm.create_model(
             BACKBONE, pretrained=True, features_only=True, out_indices=(2, 3, 4)
+        ).requires_grad_(False)
+        self.narrow = nn.ModuleList(
+            nn.Sequential(nn.Dropout2d(DROPOUT), nn.Conv2d(width, WIDTH, 1), nn.BatchNorm2d(WIDTH))
+            for width in BACKBONE_WIDTHS
         )
-        self.backbone.blocks[-1] = nn.Identity()  # it only widens for ImageNet's classes
-        self.narrow = nn.ModuleList(nn.Conv2d(width, WIDTH, 1) for width in BACKBONE_WIDTHS)
         self.merge = nn.ModuleList(
             nn.Sequential(nn.Conv2d(WIDTH, WIDTH, 3, padding=1), nn.BatchNorm2d(WIDTH), nn.ReLU())
             for _ in BACKBONE_WIDTHS[1:]
         )
         self.odds = nn.Conv2d(WIDTH, 1, 1)
 
-    def forward(self, pictures: Tensor) -> Tensor:
-        *finer, found = (
-            narrow(each) for narrow, each in zip(self.narrow, self.backbone(pictures), strict=True)
-        )
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the log odds, and the last layer, from which embeddings are pooled."""
+        layers = self.backbone(pictures)
+        *finer, found = (narrow(each) for narrow, each in zip(self.narrow, layers, strict=True))
         for merge in self.merge:
             found = merge(finer.pop() + functional.interpolate(found, scale_factor=2.0))
-        return self.odds(found)
+        return self.odds(found), layers[-1]
 
 
 def cross_entropy(odds: Tensor, truth: Tensor) -> Tensor:
@@ -59,17 +66,15 @@ def trained(lessons: Iterator[tuple[Floats, Floats]]) -> Network:
     """AdamW on the cross-entropy. A lesson is an input, and its weights of scenery and object."""
     torch.manual_seed(0)
     network = Network().to(memory_format=torch.channels_last).train()
-    head = [each for name, each in network.named_parameters() if not name.startswith("backbone")]
-    groups = [{"params": head}, {"params": network.backbone.parameters()}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [HEAD_RATE, BACKBONE_RATE], STEPS, pct_start=0.1
-    )
+    network.backbone.eval()
+    head = [each for each in network.parameters() if each.requires_grad]
+    optimiser = torch.optim.AdamW(head, weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, STEPS, pct_start=0.1)
     for _ in range(STEPS):
         pictures, truth = map(torch.from_numpy, map(np.stack, zip(*islice(lessons, BATCH))))  # noqa: B905
         with torch.autocast("cpu"):
-            odds = network(pictures.contiguous(memory_format=torch.channels_last))[:, 0].float()
-        cross_entropy(odds, truth).mean().backward()
+            odds = network(pictures.contiguous(memory_format=torch.channels_last))[0]
+        cross_entropy(odds[:, 0].float(), truth).mean().backward()
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
@@ -79,7 +84,12 @@ def trained(lessons: Iterator[tuple[Floats, Floats]]) -> Network:
 def export(network: Network, path: Path) -> None:
     """As ONNX, with the weights stored in half precision."""
     torch.onnx.export(
-        network, (torch.zeros(1, 3, SIDE, SIDE),), path, dynamo=False, opset_version=13
+        network,
+        (torch.zeros(1, 3, SIDE, SIDE),),
+        path,
+        output_names=OUTPUTS,
+        dynamo=False,
+        opset_version=13,
     )
     model = onnx.load(path)
     for weights in model.graph.initializer:

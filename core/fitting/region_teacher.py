@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import AutoModel
 
-from huemap_core.features.regions.classifier import network_input
+from huemap_core.features.regions.network import network_input
 
 TEACHER = "facebook/dinov2-small"
 SIDE, GRID = 280, 20

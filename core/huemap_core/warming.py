@@ -27,8 +27,8 @@ def warm_searches(*, prefiltered: bool = False) -> None:
     library, example = _one_picture(*FEATURES)
     if prefiltered:
         library = replace(library, prefilter=Prefilter.of(library.columns))
-    for by in SIMILARITIES:
-        rank_similar(library, by, [example], [], 1)
+    for by in ("look", "colour"):
+        rank_similar(library, SIMILARITIES[by], [example], [], 1)
     colours = ColourSearch(library, parse_colours("teal"))
     colours.best(colours.count(1) + 1)
     rows = np.zeros(1, np.int32)

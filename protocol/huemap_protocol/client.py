@@ -11,16 +11,20 @@ from typing import Any, Self
 from huemap_protocol import replies, requests
 from huemap_protocol.connection import Connection
 from huemap_protocol.errors import HuemapError
+from huemap_protocol.parts import part_of
 from huemap_protocol.pictures import write_png
 from huemap_protocol.places import Places
 from huemap_protocol.requests import DEFAULT_LIMIT, Reply, Request, Scope
 from huemap_protocol.uris import AnyPath, uri_of
 
 Paths = AnyPath | Iterable[AnyPath]
+# The left, top, right and bottom of a part, as fractions of the upright picture.
+Sides = Iterable[float] | None
 
 _ADDRESS = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
 _FIRST_POLL_SECONDS = 0.005
 _LONGEST_POLL_SECONDS = 0.05
+_HURRY_EVERY_SECONDS = 1.0
 # A wall's picture is as wide as a 4K screen, unless its tiles would then outgrow the previews.
 _PICTURE_SIDE, _LARGEST_TILE = 3840, 192
 
@@ -84,10 +88,14 @@ class Client:
         on_progress: Callable[[replies.Status], None] = lambda _: None,
     ) -> replies.Status:
         """Rescan, and return once all on disk is fully indexed, or at least searchable."""
-        started = time.monotonic()
+        started = hurried_at = time.monotonic()
+        self.ask(requests.Hurry())
         self.ask(requests.Rescan())
         pause = _FIRST_POLL_SECONDS
         while True:
+            if time.monotonic() - hurried_at > _HURRY_EVERY_SECONDS:
+                hurried_at = time.monotonic()
+                self.ask(requests.Hurry())
             status = self.status()
             on_progress(status)
             if status.searchable if searchable else status.complete:
@@ -112,12 +120,13 @@ class Client:
         min_score: float = 0.0,
         strict: bool = False,
         varied: bool = False,
+        crop: Sides = None,
         **filters: Any,
     ) -> replies.Matches:
-        scope = scope_of(**filters)
+        examples, scope = references_to(like, crop), scope_of(**filters)
         return self.ask(
             requests.Similar(
-                _uris(like), _uris(unlike), by, limit, 0, min_score, scope, strict, varied
+                examples, _uris(unlike), by, limit, 0, min_score, scope, strict, varied
             )
         )
 
@@ -172,9 +181,9 @@ class Client:
         return wall
 
     def copies(
-        self, photo: AnyPath, *, limit: int = DEFAULT_LIMIT, **filters: Any
+        self, photo: AnyPath, *, limit: int = DEFAULT_LIMIT, crop: Sides = None, **filters: Any
     ) -> replies.Matches:
-        return self.ask(requests.Copies(uri_of(photo), limit, scope_of(**filters)))
+        return self.ask(requests.Copies(part_of(uri_of(photo), crop), limit, scope_of(**filters)))
 
     def duplicates(self, **filters: Any) -> list[replies.Group]:
         return self.ask(requests.Duplicates(scope=scope_of(**filters))).groups
@@ -214,8 +223,11 @@ class Client:
             request.resume = found.progress.resume
         return found
 
-    def describe(self, photo: AnyPath) -> replies.Details:
-        return self.ask(requests.Describe(uri_of(photo)))
+    def describe(self, photo: AnyPath, *, crop: Sides = None) -> replies.Details:
+        return self.ask(requests.Describe(part_of(uri_of(photo), crop)))
+
+    def palette(self, photo: AnyPath, *, crop: Sides = None) -> list[replies.Swatch]:
+        return self.describe(photo, crop=crop).palette
 
     def tag(self, keyword: str, photos: Paths) -> None:
         self.ask(requests.Tag({uri: [keyword] for uri in _uris(photos)}))
@@ -240,6 +252,14 @@ def scope_of(within: AnyPath | None = None, *in_order: Any, **by_name: Any) -> S
 
     folder = None if within is None else uri_of(within)
     return Scope(folder, *map(plain, in_order), **{name: plain(v) for name, v in by_name.items()})
+
+
+def references_to(files: Paths, crop: Sides) -> list[str]:
+    """Return the references to some pictures, or to a part of one."""
+    uris = _uris(files)
+    if crop is not None and len(uris) > 1:
+        raise HuemapError("bad-request", "a crop is a part of one picture, but several are given")
+    return [part_of(uri, crop) for uri in uris]
 
 
 def _listed(paths: Paths) -> list[AnyPath]:

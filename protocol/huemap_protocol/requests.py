@@ -1,6 +1,7 @@
 """What a client may ask. Each request names the type of its reply.
 
-A *reference* to a photo is its `file://` URI, or the `id` from an earlier reply.
+A *reference* to a photo is its `file://` URI, or the `id` from an earlier reply. Where it stands
+for an example, `parts.part_of` makes it the reference to a part of that picture.
 """
 
 from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
@@ -95,6 +96,10 @@ class Rescan(Request[replies.Done]):
     """Compare every root with the disk now."""
 
 
+class Hurry(Request[replies.Done]):
+    """Say that someone is waiting: for five seconds, indexing gets a fair share of the machine."""
+
+
 class Pause(Request[replies.Done]):
     """Hold indexing."""
 
@@ -114,7 +119,7 @@ class Similar(Request[replies.Matches]):
 
     like: Some
     unlike: list[str] = []
-    # By default by look, blended with the subject if that is enabled.
+    # By default by look and by what is shown.
     by: str | None = None
     limit: Positive = DEFAULT_LIMIT
     offset: Count = 0

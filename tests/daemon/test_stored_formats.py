@@ -31,7 +31,9 @@ def test_a_stored_home_opens(home, client, sample):
     assert paths(client.search("orange")) == [ORANGE_PHOTO]
     assert paths(client.search("rome")) == [TEAL_PHOTO]
     assert paths(client.search("copy", type="jpeg")) == [ITS_COPY]
-    assert paths(client.similar(TEAL_PHOTO, limit=1)) == [ITS_COPY]
+    for by in (None, "look", "objects"):
+        assert paths(client.similar(TEAL_PHOTO, by=by, limit=1)) == [ITS_COPY]
+    assert client.similar(TEAL_PHOTO)[1].score != client.similar(TEAL_PHOTO, by="look")[1].score
     assert paths(client.sketch([Dab(0.5, 0.5, 0.3, "#f07d14")], limit=1)) == [ORANGE_PHOTO]
     assert paths(client.copies(TEAL_PHOTO)) == [] == client.duplicates()
     client.untag("Places/Rome", TEAL_PHOTO)

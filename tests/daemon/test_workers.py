@@ -5,6 +5,7 @@ import math
 import os
 import signal
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import psutil
@@ -70,14 +71,28 @@ def test_a_file_that_stalls_is_listed_and_tried_again_later(home, client):
     assert (status.photos, status.skipped) == (2, 0)
 
 
-def test_workers_are_idle_in_priority_and_go_to_rest(home, client):
+def test_workers_are_idle_in_priority_unless_someone_waits_and_go_to_rest(home, client):
+    def idle_workers():
+        idle = psutil.IOPRIO_CLASS_IDLE
+        with suppress(psutil.NoSuchProcess):
+            return [w for w in home.daemon.children() if w.ionice().ioclass == idle]
+
     save(scene(1), home.photos / "a.jpg")
-    client.index(home.photos)
-    workers = home.daemon.children()
-    assert workers
-    for worker in workers:
-        assert os.sched_getscheduler(worker.pid) == os.SCHED_IDLE
-        assert worker.ionice().ioclass == psutil.IOPRIO_CLASS_IDLE
+    home.configure(f"file_stall_seconds = 1000\nroots = [{str(home.photos)!r}]")
+    eventually(lambda: client.status().complete)
+    assert {os.sched_getscheduler(worker.pid) for worker in idle_workers()} == {os.SCHED_IDLE}
+
+    client.pause()
+    for seed in range(2, 80):
+        save(scene(seed), home.photos / f"{seed}.jpg")
+    # A stopped worker stands for one that a busy machine starves.
+    for worker in idle_workers():
+        worker.suspend()
+    client.resume()
+    eventually(lambda: client.status().pending)
+    status = client.wait(timeout=100)
+    assert (status.photos, status.skipped) == (79, 0)
+    assert "lost a worker" not in home.places.log.read_text()
     eventually(lambda: home.daemon.children() == [])
 
 

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from huemap_core.imaging import formats
 from huemap_core.imaging.errors import UnreadableError, blaming_content
 from huemap_core.imaging.orientation import UPRIGHT, combine_turns
+from huemap_core.imaging.parts import Part, cut_out, fit_for_part
 from huemap_core.imaging.picture import Fit, Picture, glimpse_size, preview_size, turned, view_size
 from huemap_core.imaging.preview import Pixels, encode_preview, encode_view, view_pixels
 
@@ -35,19 +36,23 @@ def read_glimpse(file: BinaryIO) -> DecodedPhoto | None:
         return None
 
 
-def read_pixels(file: BinaryIO, turn: int = UPRIGHT) -> DecodedPhoto:
+def read_pixels(
+    file: BinaryIO, turn: int = UPRIGHT, part: Part | None = None, fit: Fit = preview_size
+) -> DecodedPhoto:
     """Decode the photo itself, reduced, whatever its name. `turn` is what a sidecar adds."""
     with blaming_content():
-        picture = _decode(file, preview_size, turn)
-        preview = encode_preview(picture, preview_size(picture.size))
+        picture = _decode(file, fit, turn, part)
+        preview = encode_preview(picture, fit(picture.size))
     return DecodedPhoto(preview, *turned(picture.size, picture.orientation), picture.taken)
 
 
-def render(file: BinaryIO, long_side: int | None, turn: int = UPRIGHT) -> bytes:
+def render(
+    file: BinaryIO, long_side: int | None, turn: int = UPRIGHT, part: Part | None = None
+) -> bytes:
     """An upright sRGB JPEG, or PNG if transparent, of at most `long_side`; None is full size."""
     fit = partial(view_size, long_side=long_side)
     with blaming_content():
-        picture = _decode(file, fit, turn)
+        picture = _decode(file, fit, turn, part)
         return encode_view(picture, fit(picture.size))
 
 
@@ -55,10 +60,11 @@ def read_view(file: BinaryIO, long_side: int, turn: int = UPRIGHT) -> Pixels:
     """Return the pixels that `render` would encode."""
     fit = partial(view_size, long_side=long_side)
     with blaming_content():
-        picture = _decode(file, fit, turn)
+        picture = _decode(file, fit, turn, None)
         return view_pixels(picture, fit(picture.size))
 
 
-def _decode(file: BinaryIO, fit: Fit, turn: int) -> Picture:
-    picture = formats.decode(file, fit)
-    return replace(picture, orientation=combine_turns(picture.orientation, turn))
+def _decode(file: BinaryIO, fit: Fit, turn: int, part: Part | None) -> Picture:
+    picture = formats.decode(file, fit if part is None else partial(fit_for_part, fit, part))
+    picture = replace(picture, orientation=combine_turns(picture.orientation, turn))
+    return picture if part is None else cut_out(picture, part)

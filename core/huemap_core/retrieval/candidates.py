@@ -1,6 +1,6 @@
 """What every ranking takes and gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, Self, SupportsIndex
 
@@ -23,7 +23,7 @@ class BoundsSource(Protocol):
     """This is what a scan needs of a `prefilter.arrays.Prefilter`."""
 
     def bounds_to_vector(self, feature: str, target: NDArray[Any], length: int) -> Bounds: ...
-    def bounds_to_colours(self, terms: NDArray[Any]) -> Bounds: ...
+    def bounds_to_colours(self, terms: NDArray[Any]) -> Bounds | None: ...
 
 
 @dataclass(frozen=True)
@@ -61,3 +61,10 @@ def best_allowed(candidates: Candidates, values: NDArray[Any], limit: int) -> Ro
     """The same among the allowed rows, where every row has a value."""
     rows = np.flatnonzero(candidates.allowed)
     return best_of(rows, values[rows], candidates.hash_prefix, limit)
+
+
+def blended(rankings: Sequence[Ranking], limit: int) -> Ranking:
+    """Merge rankings of different rows by score. A score is a rarity, whatever was compared."""
+    rows, scores = map(np.concatenate, zip(*rankings, strict=True))
+    order = np.argsort(-scores, kind="stable")[:limit]
+    return Ranking(rows[order], scores[order])

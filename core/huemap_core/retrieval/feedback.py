@@ -22,21 +22,24 @@ OWN_SAY = 0.2  # of a vector itself, beside its diffused version
 KERNEL_SHARPNESS = 2.0
 
 
-def example_weights(kernel: Floats, liked: int) -> NDArray[np.float64]:
+def example_weights(kernel: NDArray[np.floating], liked: int) -> NDArray[np.float64]:
     """Ridge regression, w = (K + λI)⁻¹ y, for (n, n) likenesses with the liked examples first."""
     labels = np.where(np.arange(len(kernel)) < liked, 1, UNLIKE_LABEL)
     return np.asarray(np.linalg.solve(kernel + RIDGE * np.eye(len(kernel)), labels), np.float64)
 
 
 def copies_first(
-    distances: Floats, to_examples: Floats, liked: int, scores: Callable[[Floats], Floats]
+    distances: Floats,
+    to_examples: NDArray[np.float64],
+    liked: int,
+    scores: Callable[[Floats], Floats],
 ) -> tuple[Mask, Mask, Floats]:
     """Return which of a pool lead and which trail, and their distances, lowered for the leaders.
 
     Copies of a liked example lead, and copies of a counter-example trail. `distances` is (pool,),
     to a blend of the examples; `to_examples` is (pool, examples), with the liked ones first.
     """
-    to_nearest = to_examples.min(1)
+    to_nearest = to_examples.min(1).astype(np.float32)
     is_copy = scores(to_nearest) >= SAME_PICTURE
     leads = is_copy & (to_examples.argmin(1) < liked)
     trails, lowered = (

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.arrays import Floats
-from huemap_core.features import Columns, look
+from huemap_core.arrays import Floats, Mask
+from huemap_core.features import Columns
 from huemap_core.features.lab import lab_of
+from huemap_core.features.regions import embedding
 from huemap_core.som.main_colours import picture_colours
 from huemap_core.som.search import Search
 
@@ -20,6 +21,8 @@ BIN_COLOURS = (32 + 64 * np.indices((4, 4, 4)).reshape(3, -1).T).astype(np.float
 
 # With the two colours' six, this makes 32 numbers: a whole number of SIMD registers.
 HISTOGRAM_AXES = 26
+# The rest would double the map's size and time, and vary too little to move a picture.
+EMBEDDING_AXES = 128
 # The width, in Lab / 100, of the Gaussian by which two bins count as alike.
 BIN_LIKENESS = 0.25
 # The two colours decide the large-scale layout, and leave the detail to the histogram.
@@ -51,9 +54,21 @@ def colour_inputs(columns: Columns, rows: Rows) -> Floats:
     )
 
 
+def has_embedding(columns: Columns, rows: Rows) -> Mask:
+    """Return which rows have their embedding. Until then, it is all zeros."""
+    return np.asarray(columns[embedding.WHOLE][rows].any(axis=1))
+
+
 def look_inputs(columns: Columns, rows: Rows) -> Floats:
-    """Return the (n, 128) look vectors, of length 1."""
-    return np.divide(columns["look"][rows], look.LENGTH, dtype=np.float32)
+    """Return the embeddings' first numbers, of length 1. The look stands in for a missing one."""
+    inputs = columns[embedding.WHOLE][rows, :EMBEDDING_AXES].astype(np.float32)
+    lacking = ~has_embedding(columns, rows)
+    inputs[lacking] = embedding.of_look_alone(columns["look"][rows][lacking])[:, :EMBEDDING_AXES]
+    return np.asarray(inputs / np.linalg.norm(inputs, axis=1, keepdims=True).clip(1), np.float32)
+
+
+def _always(columns: Columns, rows: Rows) -> Mask:
+    return np.ones(len(columns["palette"][:, :0][rows]), np.bool_)
 
 
 class MapKind(NamedTuple):
@@ -66,11 +81,15 @@ class MapKind(NamedTuple):
     search: Search
     """The search that places pictures."""
     favours_rare_colours: bool = False
+    is_final: Callable[[Columns, Rows], Mask] = _always
+    """It tells which rows have all their inputs. The others are placed again when they do."""
 
 
 MAPS = {
     "colour": MapKind(
         "palette", colour_inputs, HISTOGRAM_AXES + 6, Search(kept=32), favours_rare_colours=True
     ),
-    "look": MapKind("look", look_inputs, look.WIDTH, Search(kept=64)),
+    "look": MapKind(
+        embedding.WHOLE, look_inputs, EMBEDDING_AXES, Search(kept=64), is_final=has_embedding
+    ),
 }

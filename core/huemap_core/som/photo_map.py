@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.arrays import Floats, Mask
+from huemap_core.arrays import Floats, Mask, Rows
 from huemap_core.features import Columns
 from huemap_core.som.kinds import MAPS
 from huemap_core.som.main_colours import picture_colours
@@ -30,11 +30,14 @@ class Placement(NamedTuple):
     """(rows, depth + 1): the distance to the row's node at each level."""
     main_colours: NDArray[np.int8]
     """(rows, 3): the main colour, in CIELAB."""
+    is_final: Mask
+    """(rows,): whether the row had all its inputs when it was placed."""
 
     @classmethod
     def blank(cls, rows: int, depth: int) -> Self:
         distances = np.zeros((rows, depth + 1), np.float16)
-        return cls(np.zeros(rows, np.int32), distances, np.zeros((rows, 3), np.int8))
+        colours = np.zeros((rows, 3), np.int8)
+        return cls(np.zeros(rows, np.int32), distances, colours, np.zeros(rows, np.bool_))
 
 
 class Occupancy(NamedTuple):
@@ -117,16 +120,17 @@ class PhotoMap:
         return cls(by, tree, placement, census, arrays["drift"])
 
 
-def find_places(by: str, tree: Tree, columns: Columns, first_row: int = 0) -> Placement:
-    """Find where the rows of `columns`, from `first_row` on, lie on a tree."""
+def find_places(by: str, tree: Tree, columns: Columns, rows: Rows | None = None) -> Placement:
+    """Find where some rows of `columns` lie on a tree; by default, all of them."""
     kind = MAPS[by]
-    columns = {name: column[first_row:] for name, column in columns.items()}
-    found = Placement.blank(len(columns["palette"]), tree.depth)
-    for start in range(0, len(found.nodes), CHUNK_ROWS):
+    rows = np.arange(len(columns["palette"])) if rows is None else rows
+    found = Placement.blank(len(rows), tree.depth)
+    for start in range(0, len(rows), CHUNK_ROWS):
         chunk = slice(start, start + CHUNK_ROWS)
-        inputs = kind.to_inputs(columns, chunk)
+        found.is_final[chunk] = kind.is_final(columns, rows[chunk])
+        inputs = kind.to_inputs(columns, rows[chunk])
         nodes = found.nodes[chunk] = find_winners(tree, inputs, kind.search)[-1]
-        found.main_colours[chunk] = np.rint(picture_colours(columns["palette"][chunk]).main)
+        found.main_colours[chunk] = np.rint(picture_colours(columns["palette"][rows[chunk]]).main)
         for level in range(tree.depth + 1):
             over = ancestors(nodes, tree.depth, level)
             found.distances[chunk, level] = tree.distances(level, over, inputs)
@@ -134,9 +138,17 @@ def find_places(by: str, tree: Tree, columns: Columns, first_row: int = 0) -> Pl
 
 
 def place(photo_map: PhotoMap, columns: Columns) -> PhotoMap:
-    """Return the map with the new rows of `columns` placed too. Nothing else moves."""
-    new = find_places(photo_map.by, photo_map.tree, columns, photo_map.rows)
-    if not len(new.nodes):
+    """Return the map with the new rows placed, and those whose inputs have come since."""
+    waiting = np.flatnonzero(~photo_map.placement.is_final)
+    new = np.arange(photo_map.rows, len(columns["palette"]))
+    rows = np.concatenate([waiting[MAPS[photo_map.by].is_final(columns, waiting)], new])
+    if not len(rows):
         return photo_map
-    pairs: Iterable[Any] = zip(photo_map.placement, new, strict=True)
-    return replace(photo_map, placement=Placement._make(map(np.concatenate, pairs)))
+    found = find_places(photo_map.by, photo_map.tree, columns, rows)
+    pairs: Iterable[Any] = zip(
+        photo_map.placement, Placement.blank(len(new), photo_map.depth), strict=True
+    )
+    placement = Placement._make(map(np.concatenate, pairs))
+    for array, values in zip(placement, found, strict=True):
+        array[rows] = values
+    return replace(photo_map, placement=placement)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 from huemap_daemon.indexing.indexer import Indexer
+from huemap_daemon.indexing.priority import Priority
 from huemap_daemon.scanning.roots import Roots
 from huemap_daemon.storage import paths
 from huemap_daemon.storage.library import Library
@@ -11,7 +12,14 @@ from huemap_protocol import path_of, requests
 from huemap_protocol.replies import Done
 
 
-def add(roots: Roots, request: requests.Add) -> Done:
+def hurry(priority: Priority, _: requests.Hurry) -> Done:
+    priority.hurry()
+    return Done()
+
+
+def add(roots: Roots, priority: Priority, request: requests.Add) -> Done:
+    # Whoever adds a folder mostly waits next, and workers that start idle would be replaced.
+    priority.hurry()
     roots.add([paths.folder_at(uri) for uri in request.folders])
     return Done()
 

@@ -17,11 +17,9 @@ from huemap_daemon.query.examples import ExampleReader
 from huemap_daemon.query.other_shots import without_other_shots
 from huemap_daemon.query.results import match_of
 from huemap_daemon.query.view import ViewFactory
-from huemap_daemon.storage import paths
 from huemap_daemon.storage.record_schema import COPIES, KEYPOINTS
 from huemap_daemon.storage.userdata.binding import Binder
 from huemap_protocol import Match, Matches, limits, path_of, replies, requests, uri_of
-from huemap_protocol.uris import FILE_SCHEME
 
 
 def copies(
@@ -35,10 +33,10 @@ def copies(
     limits.check_page(request.limit)
     example = examples.resolve(request.photo)
     view = views.open(request.scope).without([example])
-    path = paths.file_at(request.photo) if request.photo.startswith(FILE_SCHEME) else None
-    screen = partial(without_other_shots, view.library, workers, example, path)
+    screen = partial(without_other_shots, view.library, workers, example)
+    page = examples.as_page(example)
     found = find_copies(
-        view, example, candidates, binder, request.limit, request.every_file, screen
+        view, example, page, candidates, binder, request.limit, request.every_file, screen
     )
     matches = [
         as_copy(match_of(view.library, copy.photo, companions), copy) for copy, companions in found

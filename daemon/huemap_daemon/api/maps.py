@@ -69,7 +69,12 @@ def at(
 ) -> replies.MapPlace:
     example = examples.resolve(request.photo)
     view = MapView(views, trainer, request.by, request.scope)
-    vectors = examples.vectors_of(example, view.snapshot, view.snapshot.serving())
+    tables = [view.table]
+    if example.row_in(view.snapshot, view.table) is None:
+        tables = [
+            t for t in view.snapshot.tables.values() if t.versions.keys() & view.table.versions
+        ]
+    vectors = examples.vectors_of(example, view.snapshot, *tables)
     counts = som.locate(view.map, {name: row[None] for name, row in vectors.items()}, view.allowed)
     if request.level is None:
         chosen = som.best_filled(counts, request.limit)

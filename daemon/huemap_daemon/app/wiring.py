@@ -16,6 +16,7 @@ from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.linking import linking_stage
 from huemap_daemon.indexing import features, stages
 from huemap_daemon.indexing.indexer import Indexer
+from huemap_daemon.indexing.priority import Priority
 from huemap_daemon.indexing.workers.pool import Pool
 from huemap_daemon.maps.trainer import MapTrainer
 from huemap_daemon.query.duplicates import DuplicateSearch
@@ -49,15 +50,16 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
     pool = partial(Pool, limits=lambda: config.current.limits)
     # Whatever a user is waiting for must not run at idle priority.
     foreground, model_pool = pool(FOREGROUND_WORKERS), pool(1, idle_seconds=MODEL_KEPT_SECONDS)
-    background = pool(config.current.workers, idle_priority=True)
-    compiler = pool(1, idle_priority=True)
+    priority = Priority(time.monotonic)
+    background = pool(config.current.workers, should_idle=priority.is_idle)
+    compiler = pool(1)
 
     model = SubjectModel(places.subject_model, model_pool)
     stored = [*features.BUILT_IN, *[model.stage] * model.enabled]
     library = Library(places.cache, [stage.schema for stage in stored], on_damage)
     binder = Binder(library, Store(places.data))
     candidates = CopyCandidates(library, places.cache / "words")
-    prefilter = PrefilterStore(library, places.cache / "sieve", lambda: config.current.exact_up_to)
+    prefilter = PrefilterStore(library, places.cache, lambda: config.current.exact_up_to)
 
     # A stage whose features cannot be computed keeps its records, and its backlog waits.
     working = [stage for stage in stored if not stage.unavailable_reason]
@@ -95,7 +97,8 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.Status: partial(status.status, sources),
         requests.Skipped: partial(status.skipped, library),
         requests.Folders: partial(status.folders, library, roots),
-        requests.Add: partial(control.add, roots),
+        requests.Add: partial(control.add, roots, priority),
+        requests.Hurry: partial(control.hurry, priority),
         requests.Remove: partial(control.remove, roots, library),
         requests.Rescan: partial(control.rescan, roots, housekeeper.settle_soon),
         requests.Pause: partial(control.pause, indexer),
@@ -116,7 +119,7 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.Describe: partial(images.describe, library, examples),
         requests.Upload: partial(images.upload, library, examples),
         requests.Photos: partial(images.photos_now, library),
-        requests.Previews: partial(images.previews, library),
+        requests.Previews: partial(images.previews, library, examples),
         requests.Render: partial(images.render, examples, foreground),
         requests.MapNodes: partial(maps.nodes, views, trainer),
         requests.NodePhotos: partial(maps.node_photos, views, trainer),

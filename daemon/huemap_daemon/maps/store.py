@@ -8,8 +8,9 @@ import numpy as np
 from huemap_core import som
 from huemap_core.som import PhotoMap
 from huemap_daemon.storage.derived import DerivedArrays
-from huemap_daemon.storage.index import Snapshot
+from huemap_daemon.storage.index import Snapshot, Table
 from huemap_daemon.storage.library import Library
+from huemap_daemon.storage.record_schema import FIRST_STAGE, REGIONS
 
 
 class MapStore:
@@ -32,12 +33,24 @@ class MapStore:
         self.adapt()
         return self._placed()
 
+    def table(self, snapshot: Snapshot) -> Table:
+        """Return the first stage's features, with the map's own if that comes in a later stage."""
+        first, later = snapshot.serving(), snapshot.tables[REGIONS]
+        if (feature := som.MAPS[self._by].feature) not in later.columns:
+            return first
+        return first._replace(
+            columns={**first.columns, feature: later.columns[feature]},
+            versions={**first.versions, feature: later.versions[feature]},
+        )
+
     def adapt(self) -> None:
         with self._training:
             before, snapshot = self._placed()
-            table = snapshot.serving()
+            table = self.table(snapshot)
             rows = snapshot.live & table.present, snapshot.hash_prefix
-            after = som.adapt(before, table.columns, *rows, indexing=snapshot.reading)
+            is_later = som.MAPS[self._by].feature in snapshot.tables[REGIONS].columns
+            indexing = (REGIONS if is_later else FIRST_STAGE) in snapshot.unfinished
+            after = som.adapt(before, table.columns, *rows, indexing=indexing)
             if after is not before:
                 saved = self._stored.save(snapshot, table, after)
                 with self._placing:
@@ -46,7 +59,7 @@ class MapStore:
     def _placed(self) -> tuple[PhotoMap, Snapshot]:
         with self._placing:
             snapshot = self._library.snapshot
-            table = snapshot.serving()
+            table = self.table(snapshot)
             held = self._stored.current(snapshot, table)
             photo_map = som.place(held or self._salvaged(snapshot), table.columns)
             if photo_map is not held:
@@ -55,7 +68,7 @@ class MapStore:
 
     def _salvaged(self, snapshot: Snapshot) -> PhotoMap:
         """Return what still holds of a map that was made from other rows or other features."""
-        old, versions = self._stored.latest(), snapshot.serving().versions
+        old, versions = self._stored.latest(), self.table(snapshot).versions
         feature = som.MAPS[self._by].feature
         if old is None or old.versions.get(feature) != versions.get(feature):
             return PhotoMap.empty(self._by)

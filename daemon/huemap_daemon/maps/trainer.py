@@ -9,6 +9,7 @@ from huemap_core.som import MAPS
 from huemap_daemon.maps.store import MapStore
 from huemap_daemon.storage.index import Snapshot
 from huemap_daemon.storage.library import Library
+from huemap_daemon.storage.record_schema import REGIONS
 from huemap_protocol import HuemapError
 
 PAUSE_WHILE_INDEXING_SECONDS = 2.0
@@ -17,11 +18,11 @@ log = logging.getLogger(__name__)
 
 
 def _state_of(snapshot: Snapshot) -> object:
-    """Changes with the pictures that the maps show, but not with the work of later stages."""
+    """Changes with the pictures that the maps show, and when their embeddings are all there."""
     checksum = snapshot.cached(
         "checksum", lambda: int(snapshot.hash_prefix.sum(where=snapshot.live))
     )
-    return checksum, snapshot.reading, snapshot.serving().versions
+    return checksum, snapshot.reading, REGIONS in snapshot.unfinished, snapshot.serving().versions
 
 
 class MapTrainer:

@@ -10,6 +10,7 @@ from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.comparing import relations
 from huemap_daemon.copies.groups import Member
 from huemap_daemon.query.examples import Example
+from huemap_daemon.query.pages import pictures_in
 from huemap_daemon.query.results import photos_of
 from huemap_daemon.query.view import LibraryView
 from huemap_daemon.storage.catalog import links, pictures
@@ -23,21 +24,29 @@ FEWEST_CANDIDATES, MOST_CANDIDATES = 20, 200
 def find_copies(
     view: LibraryView,
     example: Example,
+    page: bytes | None,
     candidates: CopyCandidates,
     binder: Binder,
     limit: int,
     every_file: bool,
     screen: Callable[[dict[int, Relation]], dict[int, Relation]],
 ) -> list[tuple[Member, list[Photo]]]:
-    """Return the copies, best first, each with its companions."""
+    """Return the copies, best first, each with its companions.
+
+    `page` is a large preview of an example that may have photos inside it.
+    """
     snapshot, size = view.snapshot, (example.width, example.height)
     probe = Probe.of_preview(imaging.open_preview(example.preview))
     wanted = int(np.clip(limit, FEWEST_CANDIDATES, MOST_CANDIDATES))
-    rows = candidates.among(snapshot, view.allowed)(probe, wanted)
+    pick = candidates.among(snapshot, view.allowed)
+    rows = pick(probe, wanted)
     with view.library.read() as db:
         same = pictures.with_hash(db, pictures.hash_of(example.preview))
         previews = links.samples(db, set(snapshot.ids[rows].tolist()) - {same})
-    found = screen(relations((example.preview, size), previews))
+    found = relations((example.preview, size), previews)
+    if page:
+        found = pictures_in(page, size, view, pick) | found
+    found = screen(found)
     if same is not None:
         found[same] = Relation.of_equals(size)
 

@@ -18,7 +18,9 @@ class MapView:
     """A map view counts and lists, for each node, only the photos that the filters leave."""
 
     def __init__(self, views: ViewFactory, trainer: MapTrainer, by: str, scope: Scope) -> None:
-        self.map, self.snapshot = trainer.store(by).current()
+        store = trainer.store(by)
+        self.map, self.snapshot = store.current()
+        self.table = store.table(self.snapshot)
         self.library_view = views.open(scope, self.snapshot)
         self.allowed = self.library_view.candidates(self.snapshot.serving()).allowed
         self.complete = self.library_view.complete() and trainer.up_to_date

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from huemap_core.retrieval.copies import Relation, are_other_shots
 from huemap_core.retrieval.copies.verifying import LEAST_INSIDE
+from huemap_core.retrieval.pages import lie_together
 from huemap_daemon.copies import comparing
 from huemap_daemon.indexing.workers.jobs import Failure
 from huemap_daemon.indexing.workers.pool import Pool
@@ -17,10 +18,10 @@ def without_other_shots(
     library: Library,
     workers: Pool,
     example: Example,
-    path: bytes | None,
     found: Mapping[int, Relation],
 ) -> dict[int, Relation]:
-    """`found` is by picture, and `path` is the file of an example from outside the library."""
+    """Return those of the relations, which are by picture, that the files do not speak against."""
+    path = example.original.path if example.original and not example.whole else None
     with library.read() as db:
         files = photo_files.of_pictures(db, [*found, example.photo.picture if example.photo else 0])
         previews = pictures.previews(db, found)
@@ -38,10 +39,16 @@ def without_other_shots(
         task = comparing.PairTask(*pair, found[picture])
         return workers.run_one(comparing.holds_other_print, task) is True
 
-    shots, kept = shots_of(own), {}
+    shots, kept = shots_of(own), dict[int, Relation]()
     for picture in sorted(found, key=lambda picture: -found[picture].score):
         theirs = shots_of(files[picture])
-        if not are_other_shots(shots, theirs) and not holds_other_print(picture):
+        # A place in a page shows one shot, and the likeliest has come first.
+        rivals = [
+            shots_of(files[each]) for each in kept if lie_together(kept[each], found[picture])
+        ]
+        if not any(
+            are_other_shots(each, theirs) for each in (shots, *rivals)
+        ) and not holds_other_print(picture):
             kept[picture] = found[picture]
             # An example that names no shot is taken for the one that it is most like, as a whole.
             if not shots and found[picture].shares[0] >= LEAST_INSIDE:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from huemap_core.arrays import Mask
 from huemap_core.features import Vectors
+from huemap_core.features.regions import embedding
 from huemap_core.retrieval.candidates import Candidates, Ranking
 from huemap_core.retrieval.refractory import QueryKeywords, rank_refractory
-from huemap_core.retrieval.similar import rank_similar
+from huemap_core.retrieval.similar import SIMILARITIES, Similarity, rank_similar
 from huemap_core.retrieval.sketch import Sketch, rank_sketch
-from huemap_core.subject.ranking import rank_blended, rank_subject
+from huemap_core.subject.ranking import BY_SUBJECT, WITH_LOOK
 from huemap_daemon.storage.record_schema import FIRST_STAGE, REGIONS
 from huemap_daemon.subject.model import SUBJECT
 from huemap_protocol import HuemapError
@@ -19,10 +19,8 @@ from huemap_protocol import HuemapError
 class RankerInput:
     """This is all that a ranker is given. It knows nothing of requests or of the catalog."""
 
-    # They have the features of the ranker's first stage, and the columns of all its stages.
+    # They have the features of all the ranker's stages.
     candidates: Candidates
-    # These rows also have the features of its last stage, which may still be under way.
-    finished: Mask
     like: Sequence[Vectors]
     unlike: Sequence[Vectors]
     # It reads the keywords only when it is called, and gives None if the examples have none.
@@ -42,15 +40,17 @@ class Ranker:
     # It gives up to so many of the best, and leaves none out unless it is strict.
     rank: Callable[[RankerInput, int], Ranking]
     can_be_strict: bool = False
-    # It reads this feature, which a library that is being upgraded may lack.
+    # It reads this feature of its last stage, which a library that is being upgraded may lack.
     new_feature: str | None = None
 
 
-def _nearest(by: str, description: str) -> Ranker:
+def _nearest(
+    similarity: Similarity, description: str, *later: str, new_feature: str | None = None
+) -> Ranker:
     def rank(given: RankerInput, limit: int) -> Ranking:
-        return rank_similar(given.candidates, by, given.like, given.unlike, limit)
+        return rank_similar(given.candidates, similarity, given.like, given.unlike, limit)
 
-    return Ranker(description, (FIRST_STAGE,), rank)
+    return Ranker(description, (FIRST_STAGE, *later), rank, new_feature=new_feature)
 
 
 def _refractory(by: str, description: str) -> Ranker:
@@ -76,8 +76,8 @@ def _by_sketch(given: RankerInput, limit: int) -> Ranking:
 
 
 RANKERS: Mapping[str, Ranker] = {
-    "look": _nearest("look", "The same kind of scene, in colour, layout and texture"),
-    "colour": _nearest("colour", "The same colours, in any arrangement"),
+    "look": _nearest(SIMILARITIES["look"], "The same kind of scene, in colour, layout and texture"),
+    "colour": _nearest(SIMILARITIES["colour"], "The same colours, in any arrangement"),
     "sketch": Ranker(
         "The same colours in the same places; transparent parts can be anything",
         (FIRST_STAGE,),
@@ -87,19 +87,14 @@ RANKERS: Mapping[str, Ranker] = {
     "layout": _refractory("layout", "The same composition, whatever the things' colours"),
     "scenery": _refractory("scenery", "The same landscape, whatever stands in it"),
     "objects": _refractory("objects", "The same man-made things, in a similar place"),
-    "subject": Ranker(
-        "The same subject, however it looks",
-        (SUBJECT,),
-        lambda given, limit: rank_subject(given.candidates, given.like, given.unlike, limit),
-    ),
+    "subject": _nearest(BY_SUBJECT, "The same subject, however it looks", SUBJECT),
 }
 
-# A query that names no ranker gets the first of these that is available.
+# A query that names no ranker blends these. A picture goes to the first whose features it has.
 DEFAULT_RANKERS = (
-    Ranker(
-        "The same look and subject",
-        (FIRST_STAGE, SUBJECT),
-        lambda g, limit: rank_blended(g.candidates, g.finished, g.like, g.unlike, limit),
+    _nearest(WITH_LOOK, "The same look and subject", SUBJECT),
+    _nearest(
+        SIMILARITIES["embedding"], "The same look and things", REGIONS, new_feature=embedding.WHOLE
     ),
     RANKERS["look"],
 )

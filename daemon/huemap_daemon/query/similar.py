@@ -5,67 +5,96 @@ from functools import cache, partial
 
 import numpy as np
 
+from huemap_core.retrieval.candidates import Candidates, Ranking, blended
 from huemap_core.retrieval.refractory import KeywordSets, QueryKeywords
 from huemap_daemon.query.examples import Example, ExampleReader
 from huemap_daemon.query.rankers import DEFAULT_RANKERS, RANKERS, Ranker, RankerInput
 from huemap_daemon.query.results import RankedList
 from huemap_daemon.query.view import LibraryView, ViewFactory
 from huemap_daemon.storage.catalog import keywords
+from huemap_daemon.storage.index import Table
 from huemap_protocol import HuemapError, limits, requests
 
 
 @dataclass(frozen=True)
 class SimilarSearch:
-    """This search hands the examples, and what the filters leave, to one of the rankers."""
+    """This search hands the examples, and what the filters leave, to the rankers."""
 
     views: ViewFactory
     examples: ExampleReader
 
     def rank(self, request: requests.Similar) -> RankedList:
-        ranker = self._ranker_for(request)
+        rankers = self._rankers_for(request)
         limits.check(len(request.like) + len(request.unlike), limits.EXAMPLES, "examples")
         like, unlike = (
             [self.examples.resolve(reference) for reference in dict.fromkeys(references)]
             for references in (request.like, request.unlike)
         )
         view = self.views.open(request.scope).without(like, unlike)
-        tables = [
-            self.examples.table_for(like + unlike, view.snapshot, stage, ranker.new_feature)
-            for stage in ranker.stages
-        ]
-        given = RankerInput(
-            view.candidates(*tables),
-            tables[-1].present,
-            [self.examples.vectors_of(example, view.snapshot, *tables) for example in like],
-            [self.examples.vectors_of(example, view.snapshot, *tables) for example in unlike],
-            cache(partial(_keywords_of, view, like)),
-            request.strict,
-            [example.preview for example in like],
-            [example.preview for example in unlike],
-        )
-        count = None if request.strict else partial(np.count_nonzero, given.candidates.allowed)
-        return RankedList(view, ranker.stages[-1], partial(ranker.rank, given), count)
+        # Each ranker takes those of the pictures left that have its features.
+        left, parts = view.allowed, list[tuple[Ranker, RankerInput]]()
+        for ranker in rankers:
+            tables = self._tables(ranker, like + unlike, view)
+            candidates = view.candidates(*tables, among=left)
+            if ranker is rankers[-1] or candidates.allowed.any():
+                given = self._input(view, tables, candidates, like, unlike, request.strict)
+                parts.append((ranker, given))
+            if parts and candidates.allowed is left:
+                break
+            left = left & ~candidates.allowed
+
+        def best(limit: int) -> Ranking:
+            return blended([ranker.rank(given, limit) for ranker, given in parts], limit)
+
+        def count() -> int:
+            return sum(int(np.count_nonzero(given.candidates.allowed)) for _, given in parts)
+
+        return RankedList(view, rankers[0].stages[-1], best, None if request.strict else count)
 
     def unavailable_reason(self, ranker: Ranker) -> str | None:
         """Say why the features that a ranker reads cannot be computed, if they cannot."""
         reasons = (self.examples.stage(name).unavailable_reason for name in ranker.stages)
         return next(filter(None, reasons), None)
 
-    def _ranker_for(self, request: requests.Similar) -> Ranker:
+    def _rankers_for(self, request: requests.Similar) -> list[Ranker]:
         if not request.by:
-            ranker = next(each for each in DEFAULT_RANKERS if not self.unavailable_reason(each))
+            rankers = [each for each in DEFAULT_RANKERS if not self.unavailable_reason(each)]
         elif found := RANKERS.get(request.by.replace("color", "colour")):
-            ranker = found
+            rankers = [found]
         else:
             names = ", ".join(RANKERS)
             raise HuemapError("bad-request", f"cannot compare by {request.by!r}, only by {names}")
-        if request.strict and not ranker.can_be_strict:
+        if request.strict and not rankers[0].can_be_strict:
             names = " or ".join(name for name, each in RANKERS.items() if each.can_be_strict)
             raise HuemapError("bad-request", f"only a search by {names} can be strict")
         # Features that cannot be computed any more still serve for as long as they are stored.
-        if not self.views.library.snapshot.tables.keys() >= set(ranker.stages):
-            raise HuemapError("not-found", self.unavailable_reason(ranker) or "")
-        return ranker
+        if not self.views.library.snapshot.tables.keys() >= set(rankers[0].stages):
+            raise HuemapError("not-found", self.unavailable_reason(rankers[0]) or "")
+        return rankers
+
+    def _tables(self, ranker: Ranker, examples: list[Example], view: LibraryView) -> list[Table]:
+        *earlier, last = ranker.stages
+        table_for = partial(self.examples.table_for, examples, view.snapshot)
+        return [*map(table_for, earlier), table_for(last, ranker.new_feature)]
+
+    def _input(
+        self,
+        view: LibraryView,
+        tables: list[Table],
+        candidates: Candidates,
+        like: list[Example],
+        unlike: list[Example],
+        strict: bool,
+    ) -> RankerInput:
+        return RankerInput(
+            candidates,
+            [self.examples.vectors_of(example, view.snapshot, *tables) for example in like],
+            [self.examples.vectors_of(example, view.snapshot, *tables) for example in unlike],
+            cache(partial(_keywords_of, view, like)),
+            strict,
+            [example.preview for example in like],
+            [example.preview for example in unlike],
+        )
 
 
 def _keywords_of(view: LibraryView, like: list[Example]) -> QueryKeywords | None:

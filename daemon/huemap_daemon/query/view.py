@@ -72,13 +72,14 @@ class LibraryView:
     def hiding(self, photo_ids: Iterable[int]) -> Self:
         return replace(self, hidden=self.hidden.union(photo_ids))
 
-    def candidates(self, table: Table, *more: Table) -> Candidates:
-        """Return the allowed rows that the first table covers, with the columns of all."""
-        allowed = self.allowed
-        if not self.snapshot.covers(table):
-            allowed = allowed & table.present
-        columns = {name: column for each in (table, *more) for name, column in each.columns.items()}
-        prefilter = self.prefilter.for_query(self.snapshot, table, allowed)
+    def candidates(self, *tables: Table, among: Mask | None = None) -> Candidates:
+        """Return the allowed rows that all the tables cover, with the last table's prefilter."""
+        allowed = self.allowed if among is None else among
+        for table in tables:
+            if not self.snapshot.covers(table):
+                allowed = allowed & table.present
+        columns = {name: column for table in tables for name, column in table.columns.items()}
+        prefilter = self.prefilter.for_query(self.snapshot, tables[-1], allowed)
         return Candidates(columns, allowed, self.snapshot.hash_prefix, prefilter)
 
 

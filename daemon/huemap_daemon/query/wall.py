@@ -49,7 +49,7 @@ class WallQuery:
         found.sort(key=lambda photo: (photo.hash, photo.path))
         rows = find_rows(snapshot.ids, [photo.picture for photo in found])
         found, rows = [found[at] for at in np.flatnonzero(rows >= 0)], rows[rows >= 0]
-        features = snapshot.serving().columns
+        features = store.table(snapshot).columns
         wall = lay_out_wall(photo_map, features, rows, request.aspect)
 
         colours, cells = cell_colours(features, rows), []

@@ -4,7 +4,13 @@ import sys
 
 import click
 
-from huemap_plugins.cli.options import PATH, ListOptions, list_options, unlimited_list_options
+from huemap_plugins.cli.options import (
+    PATH,
+    ListOptions,
+    crop_option,
+    list_options,
+    unlimited_list_options,
+)
 from huemap_plugins.cli.results import (
     match_json,
     mention_gallery,
@@ -13,24 +19,29 @@ from huemap_plugins.cli.results import (
 )
 from huemap_plugins.cli.terminal import amount, connected, counted, print_json, say, warn
 from huemap_protocol import Client, Match, replies, requests, uri_of
+from huemap_protocol.parts import Crop, part_of
 
 
 @click.command()
 @click.argument("file", type=PATH)
+@crop_option
 @list_options
-def copies(file: str, options: ListOptions) -> None:
+def copies(file: str, crop: Crop | None, options: ListOptions) -> None:
     """Find the copies of a picture, however they were edited.
 
     Each is verified, and listed with how it differs from FILE, which need not be in the library.
+    For a screenshot or a mock-up, the photos that appear in it are listed too.
     """
     if options.in_gallery:
         from huemap_plugins.gallery import open_copies
 
         with Client() as client:
-            mention_gallery(open_copies(client, file, scope=options.scope))
+            mention_gallery(open_copies(client, file, crop=crop, scope=options.scope))
         return
     with connected() as client:
-        found = client.ask(requests.Copies(uri_of(file), options.limit, options.scope))
+        found = client.ask(
+            requests.Copies(part_of(uri_of(file), crop), options.limit, options.scope)
+        )
     print_matches(options, found.matches, found.complete, found.notice, total=found.total)
 
 

@@ -8,7 +8,8 @@ from typing import Any, get_args, get_type_hints
 import click
 from msgspec.inspect import IntType, LiteralType, type_info
 
-from huemap_protocol import Scope, requests, scope_of
+from huemap_protocol import HuemapError, Scope, requests, scope_of
+from huemap_protocol.parts import Crop
 
 Command = Callable[..., None]
 
@@ -34,6 +35,21 @@ arrangement_option = click.option(
 )
 varied_option = click.option(
     "--varied", is_flag=True, help="One frame of each burst before a second of any."
+)
+
+
+def _parsed_crop(text: str) -> Crop:
+    try:
+        return Crop.of(text)
+    except HuemapError as error:
+        raise click.BadParameter(error.message) from error
+
+
+crop_option = click.option(
+    "--crop",
+    type=_parsed_crop,
+    metavar="LEFT,TOP,RIGHT,BOTTOM",
+    help="Use only this part of FILE, in fractions from 0 to 1: 0,0,0.5,1 is the left half.",
 )
 
 

@@ -9,6 +9,7 @@ import msgspec
 from huemap_plugins.cli.options import (
     PATH,
     ListOptions,
+    crop_option,
     json_option,
     list_options,
     min_score_option,
@@ -16,7 +17,9 @@ from huemap_plugins.cli.options import (
 )
 from huemap_plugins.cli.results import mention_gallery, print_matches
 from huemap_plugins.cli.terminal import connected, print_json, say, warn
-from huemap_protocol import Client, Scope, requests, uri_of
+from huemap_protocol import Client, Scope, requests
+from huemap_protocol.client import references_to
+from huemap_protocol.parts import Crop
 
 
 class _RankerName(click.ParamType[str]):
@@ -57,10 +60,11 @@ def rankers(as_json: bool) -> None:
     metavar="RANKER",
     help="What is to be alike, such as look, colour, sketch, layout, scenery or objects; "
     "`huemap rankers` describes each.  "
-    "[default: look, blended with the subject if that is enabled]",
+    "[default: the look, together with what is shown]",
 )
 @click.option("--unlike", multiple=True, type=PATH, metavar="FILE", help="A counter-example.")
 @click.option("--strict", is_flag=True, help="By layout, scenery or objects: only close matches.")
+@crop_option
 @varied_option
 @min_score_option
 @list_options
@@ -69,6 +73,7 @@ def similar(
     by: str | None,
     unlike: tuple[str, ...],
     strict: bool,
+    crop: Crop | None,
     varied: bool,
     min_score: float,
     options: ListOptions,
@@ -87,13 +92,14 @@ def similar(
                 unlike=unlike,
                 by=by,
                 strict=strict,
+                crop=crop,
                 varied=varied,
                 min_score=min_score,
                 scope=options.scope,
             )
         mention_gallery(address)
         return
-    like, avoid = ([uri_of(file) for file in side] for side in (files, unlike))
+    like, avoid = references_to(files, crop), references_to(unlike, None)
     with connected() as client:
         found = client.ask(
             requests.Similar(
@@ -143,11 +149,12 @@ def search(words: tuple[str, ...], varied: bool, min_score: float, options: List
 
 @click.command()
 @click.argument("file", type=PATH)
+@crop_option
 @json_option
-def palette(file: str, as_json: bool) -> None:
+def palette(file: str, crop: Crop | None, as_json: bool) -> None:
     """Print a picture's colours as text for `huemap search`."""
     with connected() as client:
-        swatches = client.describe(file).palette
+        swatches = client.palette(file, crop=crop)
     text = " ".join(f"{swatch.percent}% {swatch.colour}" for swatch in swatches)
     if as_json:
         colours = [{"colour": swatch.colour, "percent": swatch.percent} for swatch in swatches]

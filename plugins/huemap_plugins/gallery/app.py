@@ -21,8 +21,8 @@ _IDS = msgspec.json.Decoder(list[str])
 
 
 def create_app(identity: str) -> Starlette:
-    def status(_: Request) -> Response:
-        return _encoded(read_status(identity, estimator))
+    def status(request: Request) -> Response:
+        return _encoded(read_status(identity, estimator, "x-background" not in request.headers))
 
     assets, estimator = Assets(), ProgressEstimator()
     routes = [

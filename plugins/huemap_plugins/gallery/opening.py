@@ -14,6 +14,8 @@ import msgspec
 
 from huemap_plugins.gallery import launch
 from huemap_protocol import Client, HuemapError, Places, Scope, requests, uri_of
+from huemap_protocol.client import Sides, references_to
+from huemap_protocol.parts import part_of
 from huemap_protocol.process import detach
 from huemap_protocol.uris import AnyPath
 
@@ -29,11 +31,13 @@ def open_similar(
     unlike: Iterable[AnyPath] = (),
     by: str | None = None,
     strict: bool = False,
+    crop: Sides = None,
     varied: bool = False,
     min_score: float = 0.0,
     scope: Scope = _EVERYTHING,
 ) -> str:
-    like, avoid = ([_id_of(client, file) for file in side] for side in (files, unlike))
+    sides = references_to(files, crop), references_to(unlike, None)
+    like, avoid = ([_id_of(client, reference) for reference in side] for side in sides)
     _check(client, requests.Similar(like, avoid, by, limit=1, scope=scope, strict=strict))
     options = {"by": by, "strict": int(strict), "varied": int(varied), "min": min_score}
     return _show("similar", scope, like=like, unlike=avoid, **options)
@@ -61,7 +65,7 @@ def open_map(
     u_matrix: bool = False,
     scope: Scope = _EVERYTHING,
 ) -> str:
-    photo = None if at is None else _id_of(client, at)
+    photo = None if at is None else _id_of(client, uri_of(at))
     _check(client, requests.MapNodes(by, level, requests.Window(0, 0, 1, 1), scope))
     return _show("map", scope, by=by, at=photo, level=level, borders=int(u_matrix))
 
@@ -80,8 +84,10 @@ def open_wall(
     return _show("wall", scope, arrange=by)
 
 
-def open_copies(client: Client, file: AnyPath, *, scope: Scope = _EVERYTHING) -> str:
-    photo = _id_of(client, file)
+def open_copies(
+    client: Client, file: AnyPath, *, crop: Sides = None, scope: Scope = _EVERYTHING
+) -> str:
+    photo = _id_of(client, part_of(uri_of(file), crop))
     _check(client, requests.Copies(photo, 1, scope))
     return _show("copies", scope, of=photo)
 
@@ -109,8 +115,8 @@ def has_browser() -> bool:
     return bool(launch.display() or os.environ.get("BROWSER"))
 
 
-def _id_of(client: Client, file: AnyPath) -> str:
-    return client.ask(requests.Describe(uri_of(file), keep=True)).id
+def _id_of(client: Client, reference: str) -> str:
+    return client.ask(requests.Describe(reference, keep=True)).id
 
 
 def _check(client: Client, request: requests.Request[Any]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from huemap_protocol import Client, HuemapError, requests
+from huemap_protocol.parts import whole_and_crop
 from huemap_protocol.requests import Reply, Request
 
 Message = TypeVar("Message")
@@ -79,7 +80,7 @@ def request_from(body: bytes) -> Request[Any]:
 
 def checked_id(reference: str) -> str:
     """Refuse anything but an id: the daemon would also take a URI, and read any file."""
-    if not _ID.fullmatch(reference):
+    if not _ID.fullmatch(whole_and_crop(reference)[0]):
         raise HuemapError("bad-request", "that is not a photo's id")
     return reference
 

@@ -6,7 +6,7 @@ import msgspec
 
 from huemap_plugins.gallery import desktop
 from huemap_plugins.gallery.progress import Progress, ProgressEstimator
-from huemap_protocol import Client, HuemapError, Status, limits, uri_of
+from huemap_protocol import Client, HuemapError, Status, limits, requests, uri_of
 
 
 class GalleryStatus(msgspec.Struct):
@@ -23,11 +23,13 @@ class GalleryStatus(msgspec.Struct):
     progress: Progress | None = None
 
 
-def read_status(identity: str, estimator: ProgressEstimator) -> GalleryStatus:
+def read_status(identity: str, estimator: ProgressEstimator, is_watched: bool) -> GalleryStatus:
     """Start no daemon, since a tab in the background must not undo `huemap stop`."""
     try:
         with Client(start=False) as client:
             status = client.status()
+            if is_watched and status.pending:
+                client.ask(requests.Hurry())
     except HuemapError as error:
         return GalleryStatus(identity, problem=error.message)
     folder = None if status.roots else desktop.pictures_folder()

@@ -3,28 +3,38 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from huemap_core.features.regions import row
+from huemap_core.features.regions import embedding, row
 from huemap_core.retrieval.candidates import Candidates
 from huemap_core.retrieval.refractory import REQUESTS, KeywordSets, distances, rank_refractory
 from huemap_core.retrieval.refractory.ranking import THRESHOLDS
 
+WIDTH = row.WIDTH + 2 * embedding.PART_WIDTH
 FLAGS = slice(row.FLAGS, row.SCENERY_COLOURS)
 TEXTS = ["Places/Rome", "Places/Oslo", "Places/Bern", "Pets/Cat", "Pets/Dog", "sky", "sea"]
 
 
-def random_rows(seed, count=60):
+def random_rows(seed, count=200):
+    """Each row is that of the regions, and then the two embeddings with 128 added."""
     random = np.random.default_rng(seed)
-    rows = 128 + random.uniform(-1, 1, (count, row.WIDTH)) * random.uniform(0, 99, (count, 1))
+    rows = 128 + random.uniform(-1, 1, (count, WIDTH)) * random.uniform(0, 99, (count, 1))
     rows[0] = 128
+    rows[:, row.WIDTH :] = (rows[:, row.WIDTH :] - 128) / 2 + 140
     rows[:, FLAGS] = 255 * (np.arange(row.BLOCKS) < random.integers(15, 30, (count, 1)))
     rows[:, FLAGS][:, 10:14] = random.integers(256, size=(count, 4))
     return rows.astype(np.uint8)
 
 
-def rank(rows, request, like, unlike=(), keywords=None, limit=99, strict=False, hash_prefix=None):
+def features(rows):
+    regions, *parts = np.split(rows, [row.WIDTH, row.WIDTH + embedding.PART_WIDTH], axis=-1)
+    scenery, objects = ((part.astype(int) - 128).astype(np.int8) for part in parts)
+    named = {"regions": regions, embedding.OF_SCENERY: scenery, embedding.OF_OBJECTS: objects}
+    return {name: np.ascontiguousarray(each) for name, each in named.items()}
+
+
+def rank(rows, request, like, unlike=(), keywords=None, limit=999, strict=False, hash_prefix=None):
     hash_prefix = np.arange(len(rows)) if hash_prefix is None else hash_prefix
-    candidates = Candidates({"regions": rows}, hash_prefix != 7, hash_prefix.astype(np.uint64))
-    like, unlike = ([{"regions": each} for each in some] for some in (like, unlike))
+    candidates = Candidates(features(rows), hash_prefix != 7, hash_prefix.astype(np.uint64))
+    like, unlike = (list(map(features, some)) for some in (like, unlike))
     return rank_refractory(candidates, request, like, unlike, keywords, limit, strict)
 
 
@@ -40,14 +50,15 @@ def plain_means(w, x, request):
     if request == "scenery":
         weights = [in_neither, distances.HIDDEN_WEIGHT * (own - in_both)]
         blocks = np.average([scenery, np.full(row.BLOCKS, distances.UNRELATED)], weights=weights)
-    parts = np.split(squares, [row.SCENERY_COLOURS, row.OBJECT_COLOURS, row.SPECTRUM])
+    parts = np.split(squares, [row.SCENERY_COLOURS, row.OBJECT_COLOURS, row.SPECTRUM, row.WIDTH])
     means = [
         blocks,
         parts[1].sum() / distances.SCENERY_COLOURS_SCALES[REQUESTS.index(request)],
         parts[3].sum() / distances.SPECTRUM_SCALES[REQUESTS.index(request)],
     ]
     means += [parts[2].sum() / distances.OBJECT_COLOURS_SCALE] * (request == "objects")
-    return np.minimum(means, 1)
+    shown = np.split(parts[4], 2)[request == "objects"].sum()
+    return np.minimum([*means, shown / distances.EMBEDDING_SCALE], 1)
 
 
 @given(st.integers(0, 999), st.sampled_from(REQUESTS))
@@ -60,7 +71,7 @@ def test_scores_and_thresholds_follow_the_equations(seed, by):
     assert ranking.scores == pytest.approx(u[ranking.rows], abs=1e-5)
     assert ranking.scores[0] == 1
     assert (np.diff(ranking.scores) <= 0).all()
-    passes = (u > THRESHOLDS[by].state) & (means.max(1) < THRESHOLDS[by].feature)
+    passes = (u > THRESHOLDS[by].state) & (means[:, :-1].max(1) < THRESHOLDS[by].feature)
     assert not passes.all()
     strict = rank(rows, by, rows[:1], strict=True)
     assert strict.rows.tolist() == [each for each in ranking.rows if passes[each]]
@@ -68,7 +79,7 @@ def test_scores_and_thresholds_follow_the_equations(seed, by):
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_neither_row_order_nor_limit_changes_the_order(strict):
-    rows = np.tile(random_rows(0), (50, 1))
+    rows = np.tile(random_rows(0), (15, 1))
     hash_prefix = np.random.default_rng(0).permutation(len(rows))
     whole = hash_prefix[
         rank(rows, "layout", rows[:2], limit=9999, strict=strict, hash_prefix=hash_prefix).rows
@@ -88,8 +99,17 @@ def test_examples_score_one_and_a_counter_example_comes_last():
     assert ranking.rows[-1] == runner_up
 
 
+@pytest.mark.parametrize("by", REQUESTS)
+def test_passing_over_rows_by_their_embeddings_loses_none_of_the_best(by):
+    rows = random_rows(3, 5000)
+    rows[::9, row.WIDTH :] = 128  # these have no embeddings yet
+    whole, best = (rank(rows, by, rows[1:3], rows[3:4], limit=limit) for limit in (5000, 20))
+    assert best.rows.tolist() == whole.rows[:20].tolist()
+    assert len(whole.rows) == 4999
+
+
 def test_few_blocks_in_use_do_not_win():
-    rows = np.full((4, row.WIDTH), 100, np.uint8)
+    rows = np.full((4, WIDTH), 100, np.uint8)
     rows[:, FLAGS] = 0
     rows[1, FLAGS] = rows[2, FLAGS][1:] = 255
     rows[3, : row.FLAGS] += 15

@@ -13,8 +13,8 @@ from huemap_core.retrieval.colour_search import ColourSearch, rank_colours
 from huemap_core.retrieval.colour_terms import terms_of
 from huemap_core.retrieval.colour_text import parse_colours
 from huemap_core.retrieval.prefilter import signs
-from huemap_core.retrieval.prefilter.arrays import Prefilter
-from huemap_core.retrieval.similar import rank_similar
+from huemap_core.retrieval.prefilter.arrays import LaterPrefilter, Prefilter
+from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
 from painted import library, shapes, vectors, without
 
 ROWS, PREFILTERED = 1600, 1560
@@ -57,7 +57,8 @@ def test_a_search_by_example_finds_nearly_all_that_the_exact_scan_does(exact, pr
     for row in range(1, ROWS, 50):
         like, unlike = [vectors(exact, row)], [vectors(exact, 0)] * (row % 3 == 0)
         found, wanted = (
-            rank_similar(each, by, like, unlike, 20).rows for each in (prefiltered, exact)
+            rank_similar(each, SIMILARITIES[by], like, unlike, 20).rows
+            for each in (prefiltered, exact)
         )
         assert found[0] == wanted[0]
         shares.append(np.isin(wanted, found).mean())
@@ -101,9 +102,9 @@ def test_a_longer_list_starts_with_a_shorter_one_whatever_the_prefilter_misses(
     monkeypatch.setattr(bounded_scan, "_SAMPLED", 1)
     like = [vectors(exact, 1)]
     short, long, longest = (
-        rank_similar(prefiltered, "look", like, [], n) for n in (200, 300, ROWS)
+        rank_similar(prefiltered, SIMILARITIES["look"], like, [], n) for n in (200, 300, ROWS)
     )
-    assert {*short.rows} != {*rank_similar(exact, "look", like, [], 200).rows}
+    assert {*short.rows} != {*rank_similar(exact, SIMILARITIES["look"], like, [], 200).rows}
     assert [*longest.rows[:300]] == [*long.rows] and [*long.rows[:200]] == [*short.rows]
     assert sorted(longest.rows) == np.flatnonzero(exact.allowed).tolist()
     assert (np.diff(longest.scores) <= 0).all()
@@ -115,3 +116,11 @@ def test_the_count_of_a_search_by_colour_is_the_length_of_its_ranking(exact, pre
     for candidates in (exact, prefiltered):
         search = ColourSearch(candidates, parse_colours(text))
         assert (search.count(ROWS), search.count(5)) == (wanted, min(wanted, 5))
+
+
+def test_a_row_whose_vector_came_after_the_prefilter_is_found(exact):
+    present = np.arange(ROWS) % 5 != 1
+    looks = exact.columns["look"] * present[:, None]
+    late = replace(exact, prefilter=LaterPrefilter.of(looks, present))
+    for row in range(1, 200, 45):
+        assert rank_similar(late, SIMILARITIES["look"], [vectors(exact, row)], [], 1).rows == [row]

@@ -12,7 +12,7 @@ from huemap_core.retrieval.colour_search import rank_colours
 from huemap_core.retrieval.colour_terms import FADED, terms_of
 from huemap_core.retrieval.colour_text import parse_colours
 from huemap_core.retrieval.scans import measure_regions, scan_colours, scan_nearest
-from huemap_core.retrieval.similar import rank_similar
+from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
 from huemap_core.warming import warm_searches
 from painted import candidates_of, library, shapes, vectors, without
 
@@ -54,9 +54,9 @@ def rank(request, originals):
 
     def ranking(candidates, limit):
         if request.param == "feedback":
-            return rank_similar(candidates, "look", [first, second], [third], limit)
+            return rank_similar(candidates, SIMILARITIES["look"], [first, second], [third], limit)
         if request.param in ("look", "colour"):
-            return rank_similar(candidates, request.param, [first], [], limit)
+            return rank_similar(candidates, SIMILARITIES[request.param], [first], [], limit)
         return rank_colours(candidates, parse_colours(request.param), limit)
 
     return ranking

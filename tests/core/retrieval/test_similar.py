@@ -4,13 +4,13 @@ from PIL import Image, ImageDraw
 
 from huemap_core.imaging import open_preview, read_glimpse, read_pixels
 from huemap_core.retrieval.feedback import diffused
-from huemap_core.retrieval.similar import rank_similar
+from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
 from painted import library, preview, shapes, stripes, vectors, without
 
 
 def similar(candidates, like, unlike=(), by="look", limit=20):
     examples = ([vectors(candidates, row) for row in rows] for rows in (like, unlike))
-    return rank_similar(without(candidates, [*like, *unlike]), by, *examples, limit)
+    return rank_similar(without(candidates, [*like, *unlike]), SIMILARITIES[by], *examples, limit)
 
 
 @pytest.mark.parametrize("by", ["look", "colour"])
@@ -19,7 +19,7 @@ def test_a_copy_comes_first_with_a_score_of_one(by):
     reds = [stripes((red, 0, 0)) for red in range(200, 256, 8)]
     candidates = library([*reds, *map(shapes, range(10))])
     for row in range(17):
-        ranking = rank_similar(candidates, by, [vectors(candidates, row)], [], 5)
+        ranking = rank_similar(candidates, SIMILARITIES[by], [vectors(candidates, row)], [], 5)
         assert (ranking.rows[0], ranking.scores[0]) == (row, 1)
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from huemap_core.features import look, palette
 from huemap_core.features.lab import LAB_STEP, LAB_ZERO, lab_of
+from huemap_core.features.regions import embedding
 from huemap_core.som.kinds import BIN_COLOURS
 
 
@@ -15,6 +16,7 @@ class Library:
             "histogram": np.zeros((0, 64), np.uint8),
             "palette": np.zeros((0, palette.WIDTH), np.uint8),
             "look": np.zeros((0, look.WIDTH), np.int8),
+            "embedding": np.zeros((0, embedding.WIDTH), np.int8),
         }
         self.live = np.zeros(0, bool)
         self.hashes = np.zeros(0, np.uint64)
@@ -34,7 +36,10 @@ class Library:
             planes[:, 3:, :2] = 255 * np.sqrt([0.6, 0.4])
         palettes = planes.reshape(count, palette.WIDTH)
         looks = look.LENGTH * roots @ axes
-        self.append({"histogram": 255 * roots, "palette": palettes, "look": looks})
+        shown = np.pad(looks[:, ::-1], [(0, 0), (0, embedding.WIDTH - look.WIDTH)])
+        self.append(
+            {"histogram": 255 * roots, "palette": palettes, "look": looks, "embedding": shown}
+        )
         return self
 
     def repeat(self, rows):

@@ -149,3 +149,15 @@ def test_rows_keep_their_nodes_when_the_index_is_compacted(new_library):
     columns = {name: column[kept] for name, column in library.columns.items()}
     placed_again = som.place(photo_map.keep_rows(slice(0)), columns)
     np.testing.assert_equal(photo_map.keep_rows(kept).to_arrays(), placed_again.to_arrays())
+
+
+def test_a_row_is_placed_by_its_look_until_its_embedding_comes(new_library):
+    library = new_library().add(500)
+    photo_map = trained("look", library)
+    early = dict(library.columns, embedding=library.columns["embedding"].copy())
+    early["embedding"][::2] = 0
+    waiting = som.place(photo_map.keep_rows(slice(0)), early)
+    assert (waiting.placement.nodes != photo_map.placement.nodes)[::2].mean() > 0.5
+    assert som.place(waiting, early) is waiting
+    final = som.place(waiting, library.columns)
+    assert np.array_equal(final.placement.nodes, photo_map.placement.nodes)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from huemap_core import som
-from huemap_core.features import compute_features
+from huemap_core.features import FEATURES, compute_features
 from huemap_core.features.lab import rgb_of
+from huemap_core.features.regions import REGION_FEATURES
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,9 @@ def test_an_empty_library_is_a_flat_grey_map(new_library):
 
 @pytest.mark.parametrize("by", som.MAPS)
 def test_one_photo_colours_the_whole_map(by):
-    columns = compute_features([np.full((40, 60, 3), (224, 96, 32), np.uint8)])
+    columns = compute_features(
+        [np.full((40, 60, 3), (224, 96, 32), np.uint8)], FEATURES + REGION_FEATURES
+    )
     live, hashes = np.ones(1, bool), np.ones(1, np.uint64)
     photo_map = som.adapt(som.PhotoMap.empty(by), columns, live, hashes)
     summary = som.summarise(photo_map, som.default_level(photo_map), live, hashes)

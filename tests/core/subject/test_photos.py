@@ -6,8 +6,9 @@ import pytest
 from huemap_core.features import FEATURES, compute_features
 from huemap_core.imaging import open_preview, read_pixels
 from huemap_core.retrieval.candidates import Candidates
+from huemap_core.retrieval.similar import rank_similar
 from huemap_core.subject import embed_text, subject_feature
-from huemap_core.subject.ranking import CONFIDENT, rank_blended, rank_subject, rank_text
+from huemap_core.subject.ranking import BY_SUBJECT, CONFIDENT, WITH_LOOK, rank_text
 
 EACH = 4
 TEXTS = {
@@ -44,9 +45,7 @@ def test_programs_and_fragments_are_never_confident(subject_model, photos):
 def test_examples_find_their_subject(photos):
     for row in range(0, len(photos.allowed), EACH):
         like = [{name: column[row] for name, column in photos.columns.items()}]
-        for ranking in (
-            rank_subject(photos, like, [], EACH),
-            rank_blended(photos, photos.allowed, like, [], EACH),
-        ):
+        for similarity in (BY_SUBJECT, WITH_LOOK):
+            ranking = rank_similar(photos, similarity, like, [], EACH)
             assert (ranking.rows[0], ranking.scores[0]) == (row, 1)
             assert set(ranking.rows // EACH) == {row // EACH}

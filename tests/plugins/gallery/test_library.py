@@ -172,6 +172,7 @@ def test_a_tab_tells_nothing_to_whoever_takes_the_port(library, page, tmp_path):
     page.goto(library.address("search", "teal"))
     expect(page.locator(".summary")).to_contain_text("photos")
     expect(page.locator(".tile .loaded").first).to_be_visible()
+    page.wait_for_load_state("networkidle")
     library.end()
     with http.server.ThreadingHTTPServer((launch.HOST, library.record.port), Successor) as server:
         threading.Thread(target=server.serve_forever).start()

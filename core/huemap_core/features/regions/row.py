@@ -10,7 +10,7 @@ from huemap_core.arrays import Floats
 from huemap_core.features.canvas import Canvas, resized
 from huemap_core.features.fitted import fitted_table
 from huemap_core.features.regions.segments import SIDE, Segments, segment
-from huemap_core.features.table import Feature, Vectors
+from huemap_core.features.table import Vectors
 
 NAME = "regions"
 GRID = 10
@@ -55,9 +55,6 @@ def compute(canvas: Canvas) -> NDArray[np.uint8]:
         _spectrum(canvas.rgb),
     ]
     return np.asarray(np.rint(255 * np.concatenate(parts).clip(0, 1)), np.uint8)
-
-
-REGION_FEATURES = (Feature(NAME, 2, np.dtype(np.uint8), WIDTH, compute),)
 
 
 def object_blocks(vectors: Vectors) -> NDArray[np.bool_]:

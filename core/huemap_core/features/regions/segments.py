@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from huemap_core.arrays import Floats
 from huemap_core.features.canvas import Canvas, resized
-from huemap_core.features.regions.classifier import object_odds
+from huemap_core.features.regions.network import network_output
 
 SIDE = 40  # of the square of pixels that is divided
 SEEDS = 8  # a side: regions start as squares, so no chance is involved
@@ -58,7 +58,7 @@ def segment(canvas: Canvas) -> Segments:
         opacity *= resized(canvas.alpha, SIDE, SIDE).ravel() / 255
     points = np.hstack([colours, _PLACES * (PLACE_WEIGHT / SIDE)], dtype=np.float32)
     labels, centres = k_means(points, _SQUARES, ROUNDS)
-    odds = cv2.resize(object_odds(canvas.rgb).clip(-SURE, SURE), (SIDE, SIDE))
+    odds = cv2.resize(network_output(canvas).odds.clip(-SURE, SURE), (SIDE, SIDE))
     votes = odds.ravel() * opacity - SURE * (1 - opacity)  # empty space is no object
     verdicts = np.bincount(labels, votes, REGIONS) / np.bincount(labels, None, REGIONS).clip(min=1)
     return Segments(colours, opacity, labels, centres[:, :3], verdicts.astype(np.float32))

@@ -31,6 +31,7 @@ class Change(StrEnum):
     FRAMED = "framed"
     UNFRAMED = "unframed"
     PARTIAL = "partly changed"
+    IN_PAGE = "appears in it"
 
 
 _UNMOVED = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
@@ -158,6 +159,8 @@ class Relation(NamedTuple):
     @property
     def words(self) -> str:
         """Such as "cropped to 40%, mirrored, smaller"."""
+        if Change.IN_PAGE in self.changes:
+            return Change.IN_PAGE.value
         words = [*self._reframing(), *self.changes]
         if self.is_resized:
             words.append("smaller" if self.scale < 1 else "larger")

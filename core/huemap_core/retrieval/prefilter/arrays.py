@@ -5,13 +5,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Mask, Rows
 from huemap_core.features import Columns
 from huemap_core.retrieval.candidates import Bounds
 from huemap_core.retrieval.prefilter import signs, swatches
 from huemap_core.retrieval.prefilter.swatches import TILE
-from huemap_core.retrieval.similar import SIMILARITIES
 
-SIGNED = [similarity.feature for similarity in SIMILARITIES.values()]
+SIGNED = ["look", "histogram"]
 
 
 class Prefilter(NamedTuple):
@@ -47,3 +47,33 @@ class Prefilter(NamedTuple):
 
     def bounds_to_colours(self, terms: NDArray[Any]) -> Bounds:
         return swatches.bounds_to(terms, self.shares, self.palettes)
+
+
+class LaterPrefilter(NamedTuple):
+    """This prefilter is for one vector of a later stage, which some rows may not have yet."""
+
+    axes: NDArray[np.float32]
+    signs: NDArray[np.uint64]
+    """(words, rows)."""
+    lacking: Rows
+    """These rows had no vector, so nothing is known of them, and they are always scanned."""
+
+    @classmethod
+    def of(cls, vectors: NDArray[Any], present: Mask) -> Self:
+        rows = len(vectors) // TILE * TILE
+        # A row may get its vector meanwhile, so this is noted first.
+        lacking = np.flatnonzero(~present[:rows])
+        axes = signs.random_axes(vectors.shape[1])
+        return cls(axes, signs.signs_of(vectors[:rows], axes), lacking)
+
+    @property
+    def rows(self) -> int:
+        return int(self.signs.shape[1])
+
+    def bounds_to_vector(self, feature: str, target: NDArray[Any], length: int) -> Bounds:
+        bounds = signs.bounds_to(target, self.signs, self.axes, length)
+        bounds.values[self.lacking] = 0
+        return bounds
+
+    def bounds_to_colours(self, terms: NDArray[Any]) -> None:
+        return None

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from huemap_core.arrays import Bytes, Floats
+from huemap_core.arrays import Bytes, Floats, Rows
 from huemap_core.features.regions.row import (
     BLOCKS,
     CELLS,
@@ -17,6 +17,7 @@ from huemap_core.features.regions.row import (
     SPECTRUM,
 )
 
+Embeddings = NDArray[np.int8]
 f32, i32 = np.float32, np.int32
 
 LAYOUT, SCENERY, OBJECTS = range(3)
@@ -31,6 +32,10 @@ OBJECT_COLOURS_SCALE = 4 * 255**2
 # "a place like this" is less exacting than "this landscape".
 SCENERY_COLOURS_SCALES = 3 * 255**2, 3 * 255**2, 12 * 255**2
 SPECTRUM_SCALES = CELLS * 70**2, CELLS * 70**2, CELLS * 36**2
+EMBEDDING_SCALE = 2 * 127**2  # between two that have nothing in common
+
+NOT_IN_USE = -1.0
+BOUND_STEPS = 254
 
 # A block of the key's scenery that an object hides in the row counts as this much of a block, at
 # the φ² of unrelated blocks. So a row with few blocks in use does not win for that reason.
@@ -75,26 +80,49 @@ def _blocks(row: Bytes, key: Bytes, request: int) -> Any:
     return f32((colours + in_one / FULL) / (FULL * BLOCKS))
 
 
+@njit(cache=True, inline="always")
+def _embeddings_apart(vectors: Embeddings, row: Any, key: Embeddings) -> Any:
+    """Return φ², or NOT_IN_USE if either vector is all zeros, as it is until it is computed."""
+    apart = own = wanted = i32(0)
+    for i in range(len(key)):
+        step = i32(i32(vectors[row, i]) - i32(key[i]))
+        apart = i32(apart + step * step)
+        own, wanted = i32(own | vectors[row, i]), i32(wanted | key[i])
+    return min(f32(apart) * f32(1 / EMBEDDING_SCALE), f32(1)) if own and wanted else f32(NOT_IN_USE)
+
+
+@njit(nogil=True, cache=True)
+def bound_differences(vectors: Embeddings, key: Embeddings, bounds: Bytes) -> None:
+    """Lower each row's bound to its embedding's φ², in `BOUND_STEPS`. D² is no less than that."""
+    for row in range(len(bounds)):
+        apart = max(_embeddings_apart(vectors, row, key), f32(0))
+        bounds[row] = min(bounds[row], np.uint8(apart * f32(BOUND_STEPS)))
+
+
 @njit(nogil=True, cache=True, error_model="numpy")
 def scan_differences(
-    rows: Bytes, key: Bytes, request: int, keywords: Floats, allowed: NDArray[np.bool_]
-) -> tuple[Floats, Floats]:
-    """(n, WIDTH) rows -> (n,) D²/F', and (n,) the largest of the F' means. Both are at most 1.
+    rows: Bytes, key: Bytes, vectors: Embeddings, key_vector: Embeddings, request: int,
+    keywords: Floats, among: Rows,
+) -> tuple[Floats, Floats]:  # fmt: skip
+    """Return D²/F' for the rows `among`, and the largest of their F' means. Both are at most 1.
 
-    `keywords` is that feature's mean for each row, negative where it is not in use. For `SCENERY`
-    the key must have some. A row that is not allowed gets 1.
+    `rows` is (n, WIDTH), and `vectors` their embeddings. `keywords` is that feature's mean for each
+    of `among`, or NOT_IN_USE. For `SCENERY` the key must have some scenery.
     """
-    means, largest = np.ones(len(rows), f32), np.ones(len(rows), f32)
-    for r in range(len(rows)):
-        if allowed[r]:
-            row = rows[r]
-            blocks = _blocks(row, key, request)
-            scenery = _part(row, key, SCENERY_COLOURS, NODES, SCENERY_COLOURS_SCALES[request])
-            spectrum = _part(row, key, SPECTRUM, CELLS, SPECTRUM_SCALES[request])
-            objects, words = f32(0), max(keywords[r], f32(0))
-            if request == OBJECTS:
-                objects = _part(row, key, OBJECT_COLOURS, NODES, OBJECT_COLOURS_SCALE)
-            in_use = 3 + (request == OBJECTS) + (keywords[r] >= 0)
-            means[r] = (blocks + scenery + objects + spectrum + words) / f32(in_use)
-            largest[r] = max(blocks, scenery, objects, spectrum, words)
+    means, largest = np.empty(len(among), f32), np.empty(len(among), f32)
+    for at, r in enumerate(among):
+        row = rows[r]
+        blocks = _blocks(row, key, request)
+        scenery = _part(row, key, SCENERY_COLOURS, NODES, SCENERY_COLOURS_SCALES[request])
+        spectrum = _part(row, key, SPECTRUM, CELLS, SPECTRUM_SCALES[request])
+        objects, shown = f32(0), _embeddings_apart(vectors, r, key_vector)
+        if request == OBJECTS:
+            objects = _part(row, key, OBJECT_COLOURS, NODES, OBJECT_COLOURS_SCALE)
+        in_use = 3 + (request == OBJECTS) + (shown >= 0) + (keywords[at] >= 0)
+        words = max(keywords[at], f32(0))
+        means[at] = (blocks + scenery + objects + spectrum + words + max(shown, f32(0))) / f32(
+            in_use
+        )
+        # The embedding has no say here: it is far for any two views of a small thing.
+        largest[at] = max(blocks, scenery, objects, spectrum, words)
     return means, largest

@@ -9,11 +9,11 @@ from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from huemap_core.arrays import Floats
+from huemap_core.retrieval.refractory.distances import NOT_IN_USE
 
 Numbers = NDArray[np.int64]
 
 SIBLING = 0.5  # k_w: the φ of a keyword for which the other side has another of its group
-NOT_IN_USE = -1.0
 
 
 class QueryKeywords(NamedTuple):

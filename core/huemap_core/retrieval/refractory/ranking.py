@@ -1,18 +1,28 @@
 """Ranks pictures by one of the paper's three search requests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.arrays import Floats
+from huemap_core.arrays import Floats, Rows
 from huemap_core.features import Vectors
+from huemap_core.features.regions import embedding
 from huemap_core.features.regions.row import NAME, object_blocks
-from huemap_core.retrieval.candidates import Candidates, Ranking, best_of
-from huemap_core.retrieval.refractory.distances import LAYOUT, OBJECTS, SCENERY, scan_differences
+from huemap_core.retrieval.bounded_scan import bands
+from huemap_core.retrieval.candidates import Bounds, Candidates, Ranking, best_of
+from huemap_core.retrieval.refractory.distances import (
+    BOUND_STEPS,
+    LAYOUT,
+    NOT_IN_USE,
+    OBJECTS,
+    SCENERY,
+    bound_differences,
+    scan_differences,
+)
 from huemap_core.retrieval.refractory.dynamics import NEVER, fire
-from huemap_core.retrieval.refractory.keywords import NOT_IN_USE, QueryKeywords
+from huemap_core.retrieval.refractory.keywords import QueryKeywords
 
 
 class Thresholds(NamedTuple):
@@ -26,13 +36,14 @@ class Thresholds(NamedTuple):
 
 _NUMBERS = {"layout": LAYOUT, "scenery": SCENERY, "objects": OBJECTS}
 REQUESTS = tuple(_NUMBERS)
+_FEATURES = NAME, embedding.OF_SCENERY, embedding.OF_OBJECTS
 
 # The best on the first half of the composed photos in benchmarks/refractory_thresholds.py.
 # A θ2 of 0.40 is the loosest that is tried.
 THRESHOLDS = {
-    "layout": Thresholds(0.725, 0.15),
-    "scenery": Thresholds(0.730, 0.40),
-    "objects": Thresholds(0.790, 0.40),
+    "layout": Thresholds(0.655, 0.17),
+    "scenery": Thresholds(0.655, 0.40),
+    "objects": Thresholds(0.735, 0.19),
 }
 MODULES = 1024
 KEYWORD_WEIGHT = 0.2  # unrelated keywords then differ about as much as unrelated blocks
@@ -50,23 +61,31 @@ def rank_refractory(
     strict: bool,
 ) -> Ranking:
     """The best matches by D, scored 1 − D/√F'. If strict, only those whose neurons fire."""
-    drives, largest = neuron_drives(candidates, request, like, unlike, keywords)
-    rows = np.flatnonzero(candidates.allowed)
+    if not like:
+        raise ValueError("a search for similar photos needs at least one example")
+    words = None
+    if keywords:
+        words = np.float32(KEYWORD_WEIGHT) * keywords.differences(len(candidates.allowed))
+    # This is the D²/F' of the worst row that is still wanted.
+    to_beat = np.array([(1 - THRESHOLDS[request].state) ** 2 if strict else 1], np.float32)
+    bounds, found = _bounds(candidates, request, like, words is not None), []
+    for among in bands(bounds, candidates.allowed, to_beat):
+        found.append((among, *neuron_drives(candidates, request, like, unlike, words, among)))
+        rows, drives, largest = map(np.concatenate, zip(*found, strict=True))
+        if not strict and 0 < limit <= len(rows):
+            to_beat[0] = (1 - np.partition(drives, -limit)[-limit]) ** 2
+    ties, kept = candidates.hash_prefix[rows], np.arange(len(rows))
     if strict:
-        rows = fired_rows(rows, drives, largest, candidates.hash_prefix, THRESHOLDS[request])
-    rows = best_of(rows, drives[rows], candidates.hash_prefix, limit)
-    return Ranking(rows, drives[rows])
+        kept = fired_rows(drives, largest, ties, THRESHOLDS[request])
+    kept = best_of(kept, drives[kept], ties, limit)
+    return Ranking(rows[kept], drives[kept])
 
 
 def fired_rows(
-    rows: NDArray[np.int64],
-    drives: Floats,
-    largest: Floats,
-    hash_prefix: NDArray[np.uint64],
-    thresholds: Thresholds,
-) -> NDArray[np.int64]:
-    """Those of the rows that fire. A row's hash picks its module, so the best are spread out."""
-    rows = rows[drives[rows] > thresholds.state]  # the others neither fire nor hold one back
+    drives: Floats, largest: Floats, hash_prefix: NDArray[np.uint64], thresholds: Thresholds
+) -> Rows:
+    """The rows that fire. A row's hash picks its module, so the best are spread out."""
+    rows = np.flatnonzero(drives > thresholds.state)  # the others neither fire nor hold one back
     rows = rows[np.argsort(hash_prefix[rows])]
     modules = (hash_prefix[rows] % MODULES).astype(np.int64)
     steps = fire(drives[rows], modules, largest[rows] < thresholds.feature, thresholds.state)
@@ -78,38 +97,54 @@ def neuron_drives(
     request: str,
     like: Sequence[Vectors],
     unlike: Sequence[Vectors],
-    keywords: QueryKeywords | None,
+    words: Floats | None,
+    among: Rows,
 ) -> tuple[Floats, Floats]:
-    """(rows,) each neuron's u before any has fired, and (rows,) what θ2 is compared with.
+    """For the rows `among`: each neuron's u before any has fired, and what θ2 is compared with.
 
     Counter-examples multiply the odds of m = D²/F' by 1 + m/(their own m), which tells near them.
     """
-    if not like:
-        raise ValueError("a search for similar photos needs at least one example")
-    words = no_words = np.full(len(candidates.allowed), NOT_IN_USE, np.float32)
-    if keywords:
-        words = np.float32(KEYWORD_WEIGHT) * keywords.differences(len(words))
-    means, largest = _differences(candidates, request, like, words)
+    no_words = np.full(len(among), NOT_IN_USE, np.float32)
+    own_words = no_words if words is None else words[among]
+    means, largest = _differences(candidates, request, like, own_words, among)
     if unlike:
-        against, _ = _differences(candidates, request, unlike, no_words)
+        against, _ = _differences(candidates, request, unlike, no_words, among)
         raised = means * (1 + means / (against + NEAR_ZERO))
         means = raised / (raised + (1 - means).clip(min=0))
     return np.asarray(1 - np.sqrt(means.clip(max=1)), np.float32), largest
 
 
-def _differences(
-    candidates: Candidates, request: str, examples: Sequence[Vectors], words: Floats
-) -> tuple[Floats, Floats]:
-    """The harmonic mean of D²/F' over the examples: 0 at any of them, and low near several."""
-    keys = {example[NAME].tobytes(): example for example in examples}
-    nearness, least = np.zeros_like(words), np.ones_like(words)
-    for _, example in sorted(keys.items()):
+def _keys(request: str, examples: Sequence[Vectors]) -> Iterator[tuple[Vectors, int, str]]:
+    """Yield each example once, with the request that it is compared by and the embedding for it."""
+    distinct = {b"".join(each[name].tobytes() for name in _FEATURES): each for each in examples}
+    for _, example in sorted(distinct.items()):
         number = _NUMBERS[request]
         if number == SCENERY and object_blocks(example).mean() > 1 - LEAST_SCENERY:
             number = OBJECTS
-        means, largest = scan_differences(
-            candidates.columns[NAME], np.array(example[NAME]), number, words, candidates.allowed
-        )
+        yield example, number, embedding.OF_OBJECTS if number == OBJECTS else embedding.OF_SCENERY
+
+
+def _bounds(
+    candidates: Candidates, request: str, like: Sequence[Vectors], with_keywords: bool
+) -> Bounds:
+    """Bound each row by its embedding alone, which is a tenth of all that is compared."""
+    values = np.full(len(candidates.allowed) // 64 * 64, BOUND_STEPS, np.uint8)
+    in_use = 0
+    for example, number, feature in _keys(request, like):
+        bound_differences(candidates.columns[feature], np.array(example[feature]), values)
+        in_use = max(in_use, 4 + (number == OBJECTS) + with_keywords)
+    return Bounds(values, lambda mean: BOUND_STEPS * in_use * mean + 1)
+
+
+def _differences(
+    candidates: Candidates, request: str, examples: Sequence[Vectors], words: Floats, among: Rows
+) -> tuple[Floats, Floats]:
+    """The harmonic mean of D²/F' over the examples: 0 at any of them, and low near several."""
+    keys, columns = list(_keys(request, examples)), candidates.columns
+    nearness, least = np.zeros_like(words), np.ones_like(words)
+    for example, number, feature in keys:
+        pairs = columns[NAME], np.array(example[NAME]), columns[feature], np.array(example[feature])
+        means, largest = scan_differences(*pairs, number, words, among)
         nearness += 1 / (means + NEAR_ZERO)
         np.minimum(least, largest, out=least)
     return np.asarray(len(keys) / nearness, np.float32), least

@@ -1,7 +1,7 @@
-"""Ranks pictures by subject: alone, blended with their look, or against words.
+"""Ranks pictures by subject: alone, together with their look, or against words.
 Needs no model, only the vectors that it gave."""
 
-from huemap_core.subject.ranking.examples import rank_blended, rank_subject
+from huemap_core.subject.ranking.similarities import BY_SUBJECT, WITH_LOOK
 from huemap_core.subject.ranking.words import CONFIDENT, rank_text
 
-__all__ = ["CONFIDENT", "rank_blended", "rank_subject", "rank_text"]
+__all__ = ["BY_SUBJECT", "CONFIDENT", "WITH_LOOK", "rank_text"]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from huemap_daemon.indexing.workers.jobs import Failure, Job, Limits, Result, Task
-from huemap_daemon.indexing.workers.worker import Worker, WorkerLostError
+from huemap_daemon.indexing.workers.worker import Worker, WorkerLostError, WorkerOutrankedError
 from huemap_protocol import HuemapError
 
 IDLE_SECONDS = 10.0
@@ -23,12 +23,12 @@ class Pool:
         size: int,
         limits: Callable[[], Limits],
         *,
-        idle_priority: bool = False,
+        should_idle: Callable[[], bool] = lambda: False,
         idle_seconds: float = IDLE_SECONDS,
     ) -> None:
         self._idle_seconds = idle_seconds
         self._limits = limits
-        self._idle_priority = idle_priority
+        self._should_idle = should_idle
         self._slots = threading.Semaphore(size)
         self._lock = threading.Lock()
         self._waiting: list[Worker] = []
@@ -89,6 +89,8 @@ class Pool:
         worker = self._take()
         try:
             outcomes = worker.run(job, self._limits())
+        except WorkerOutrankedError:
+            return self._run(job)
         except WorkerLostError as lost:
             if lost.failure is None or lost.task is None:
                 raise
@@ -100,10 +102,10 @@ class Pool:
     def _take(self) -> Worker:
         with self._lock:
             while self._waiting:
-                if (worker := self._waiting.pop()).alive:
+                if (worker := self._waiting.pop()).alive and not worker.is_outranked:
                     return worker
-                worker.end()
-        return Worker(self._idle_priority)
+                worker.end(wait_seconds=0)
+        return Worker(self._should_idle)
 
 
 def give_up_or_wait(stage: str, failure: Failure) -> None:

@@ -1,14 +1,11 @@
 """The work itself, as it runs in a worker."""
 
-import io
 import os
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
 from huemap_core import imaging
-from huemap_core.imaging import DecodedPhoto, UnreadableError
 from huemap_core.imaging.formats import format_of
 from huemap_core.retrieval.copies import read_encoding
 from huemap_daemon.indexing.features import FIRST
@@ -44,27 +41,6 @@ def open_unchanged(path: bytes, scanned: Stat) -> Iterator[BinaryIO]:
         yield file
 
 
-def outside_file(path: bytes) -> DecodedPhoto:
-    with _open_regular(path) as file:
-        return imaging.read_pixels(file)
-
-
-def uploaded(content: bytes) -> DecodedPhoto:
-    return imaging.read_pixels(io.BytesIO(content))
-
-
 def with_records(results: list[DecodeResult]) -> list[DecodeResult]:
     records = iter(FIRST.records_of([each.photo.preview for each in results if each.photo]))
     return [each._replace(record=next(records)) if each.photo else each for each in results]
-
-
-def rendered(task: tuple[bytes, int | None, int]) -> bytes:
-    path, long_side, turn = task
-    with _open_regular(path) as file:
-        return imaging.render(file, long_side, turn)
-
-
-def _open_regular(path: bytes) -> BinaryIO:
-    if not stat.S_ISREG(os.stat(path).st_mode):
-        raise UnreadableError("it is a folder" if os.path.isdir(path) else "not an ordinary file")
-    return open(path, "rb")

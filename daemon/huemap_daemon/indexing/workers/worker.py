@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Pipe
 from typing import Any
@@ -15,6 +17,7 @@ from huemap_daemon.indexing.features import built_in_schemas
 from huemap_daemon.indexing.workers.jobs import Failure, Job, Limits
 
 _COMMAND = (sys.executable, "-P", "-m", "huemap_daemon.indexing.workers.main")
+_POLL_SECONDS = 0.1
 
 
 class WorkerLostError(Exception):
@@ -29,10 +32,14 @@ class WorkerLostError(Exception):
         self.was_killed = was_killed
 
 
+class WorkerOutrankedError(Exception):
+    """The worker was ended, since its job should no longer run at idle priority."""
+
+
 class Worker:
     """A worker is one process, which runs one job at a time."""
 
-    def __init__(self, idle_priority: bool) -> None:
+    def __init__(self, should_idle: Callable[[], bool]) -> None:
         self._connection, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
@@ -44,20 +51,22 @@ class Worker:
             )
         self._watched = psutil.Process(self._process.pid)
         self.last_used = time.monotonic()
-        if idle_priority:
-            # Some sandboxes refuse; the work is then merely less polite.
-            with suppress(OSError, psutil.Error):
-                self._watched.nice(19)
-                self._watched.ionice(psutil.IOPRIO_CLASS_IDLE)
-                os.sched_setscheduler(self._process.pid, os.SCHED_IDLE, os.sched_param(0))
+        self._should_idle = should_idle
+        self._is_idle = False
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def is_outranked(self) -> bool:
+        """Whether it is idle in priority and should not be. Only root could raise it again."""
+        return self._is_idle and not self._should_idle()
+
     def run(self, job: Job[Any, Any], limits: Limits) -> list[Any]:
         """The outcomes of the first tasks: as many as fit in the worker's slice of time."""
         task = None
+        self._lower_priority_if_due()
         try:
             self._connection.send((job, limits))
             while self._answers(limits):
@@ -72,21 +81,36 @@ class Worker:
         reason = f"reading it stalled for {limits.stall_seconds:g} s"
         raise WorkerLostError(task, Failure(reason, lasting=False, stalled=True), reason)
 
-    def end(self) -> None:
+    def end(self, wait_seconds: float = 1) -> None:
         self._process.kill()
         self._connection.close()
-        # One that is stuck in a dead disk cannot even die; it is reaped when it does.
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(1)
+        # One that is starved, or stuck in a dead disk, cannot even die; it is reaped when it does.
+        reaper = threading.Thread(target=self._process.wait, daemon=True)
+        reaper.start()
+        reaper.join(wait_seconds)
 
     def _answers(self, limits: Limits) -> bool:
         """Slow is not stalled: at idle priority, a busy machine can starve a worker for long."""
-        used = None
-        while not self._connection.poll(limits.stall_seconds / 2):
+        used, active_at = None, time.monotonic()
+        while not self._connection.poll(_POLL_SECONDS):
+            if self.is_outranked:
+                self.end(wait_seconds=0)
+                raise WorkerOutrankedError
             before, used = used, self._watched.cpu_times()
-            if used == before and self._watched.status() != psutil.STATUS_RUNNING:
+            if used != before or self._watched.status() == psutil.STATUS_RUNNING:
+                active_at = time.monotonic()
+            elif time.monotonic() - active_at > limits.stall_seconds:
                 return False
         return True
+
+    def _lower_priority_if_due(self) -> None:
+        if self._should_idle() and not self._is_idle:
+            self._is_idle = True
+            # Some sandboxes refuse; the work is then merely less polite.
+            with suppress(OSError, psutil.Error):
+                self._watched.nice(19)
+                self._watched.ionice(psutil.IOPRIO_CLASS_IDLE)
+                os.sched_setscheduler(self._process.pid, os.SCHED_IDLE, os.sched_param(0))
 
     def _death(self, task: int | None, limits: Limits) -> WorkerLostError:
         with suppress(subprocess.TimeoutExpired):

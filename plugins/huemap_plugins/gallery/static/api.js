@@ -20,10 +20,13 @@ let outages = 0;
 
 export const outageCount = () => outages;
 
+/** For a tab in the background, the server starts no daemon and does not hurry indexing. */
+const attention = () => (document.hasFocus() ? {} : { "x-background": "1" });
+
 /** While the gallery is down, another user may take its port. Only this asks who is there. */
 export async function fetchStatus() {
   try {
-    const reply = await (await fetch("api/pulse")).json();
+    const reply = await (await fetch("api/pulse", { headers: attention() })).json();
     identity ??= reply.identity;
     isTrusted = reply.identity === identity;
     return isTrusted ? reply : null;
@@ -34,8 +37,7 @@ export async function fetchStatus() {
 }
 
 export async function post(path, body, signal) {
-  // The server starts no daemon for a tab in the background.
-  const headers = document.hasFocus() ? {} : { "x-background": "1" };
+  const headers = attention();
   const sent = isTrusted ? fetch(`api/${path}`, { method: "POST", headers, body, signal }) : null;
   const response = await sent?.catch(() => signal?.throwIfAborted());
   if (response?.ok) return response;

@@ -14,6 +14,7 @@ const ICONS = {
   open: "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
   folder: "M3 6h6l2 2.5h10V19H3z",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  crop: "M7 3v14h14M3 7h14v14",
   tag: "M4 4h8l8 8-8 8-8-8zM8.5 8.5h.01",
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
 };

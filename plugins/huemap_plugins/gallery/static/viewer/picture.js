@@ -7,6 +7,7 @@ import { paragraph } from "../errors.js";
 import { nameOf } from "../format.js";
 import { followPointers } from "../gestures.js";
 import { preview } from "../previews.js";
+import { PartChooser } from "./part.js";
 import { Zoom } from "./zoom.js";
 
 // A held arrow key passes photos by without decoding each.
@@ -22,6 +23,7 @@ export class LargePicture {
   #timer = 0;
   element = el(".stage", { "data-repeats": true });
   #zoom = new Zoom(this.element, () => this.#place());
+  part = new PartChooser();
   #percent = el("button.percent", {
     title: "Switch between 100% and the whole picture",
     onclick: () => this.#zoom.toggle(),
@@ -34,6 +36,7 @@ export class LargePicture {
     }),
     this.#percent,
     iconButton("Zoom in", () => this.#zoom.zoomBy(ZOOM_STEP), "plus", { "data-repeats": true }),
+    this.part.button,
   );
 
   /** `onClickBeside` is called for a click next to the fitted picture. */
@@ -55,11 +58,12 @@ export class LargePicture {
     this.#zoom.settle();
   }
 
-  /** Returns whether the key zoomed or panned. */
+  /** Returns whether the key was one for the picture. */
   handleKey(key) {
     const zoom = this.#zoom;
     if (key === "+" || key === "=") zoom.zoomBy(ZOOM_STEP);
     else if (key === "-") zoom.zoomBy(1 / ZOOM_STEP);
+    else if (key === "c") this.part.toggle();
     else if (key === "1") zoom.zoomTo(1);
     else if (key === "0") zoom.reset();
     else if (PAN_KEYS[key] && zoom.canPan) zoom.panBy(...PAN_KEYS[key].map((n) => n * PAN_PIXELS));
@@ -70,10 +74,12 @@ export class LargePicture {
   #replace(photo, error) {
     this.#shown?.controller.abort();
     this.#shown = null;
+    this.part.reset();
     if (!photo) return error && el(".message", { role: "alert" }, paragraph(error.message));
     const image = preview(photo, { alt: nameOf(photo.uri) });
     const holder = makeDraggable(el(".holder", {}, image), photo);
     this.#shown = { photo, image, holder, controller: new AbortController(), longSide: 0 };
+    this.part.reset(photo, holder);
     this.#zoom.reset({ width: photo.width || 1, height: photo.height || 1 });
     return holder;
   }

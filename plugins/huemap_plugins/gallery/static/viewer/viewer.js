@@ -31,6 +31,7 @@ const dialog = el(
     ".frame",
     {},
     picture.element,
+    picture.part.bar,
     el(".steps", {}, steps),
     iconButton("Close", close, "close"),
     el(".viewer-bar", {}, position, picture.controls),
@@ -127,7 +128,8 @@ addEventListener("keydown", (event) => {
   if (!shown || event.altKey || event.ctrlKey || event.metaKey) return;
   if (isTyping(event) && event.key !== "Escape") return;
   const isOnControl = event.target.matches("dialog :is(a, button)");
-  if (event.key === "Escape") isTyping(event) ? dialog.focus() : close();
+  if (event.key === "Escape" && picture.part.isOn) picture.part.toggle();
+  else if (event.key === "Escape") isTyping(event) ? dialog.focus() : close();
   else if (picture.handleKey(event.key));
   else if (STEP_KEYS[event.key]) step(STEP_KEYS[event.key]);
   else if (event.key === " " && !isOnControl) facts.toggleSelected();

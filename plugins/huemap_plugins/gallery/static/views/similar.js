@@ -5,13 +5,14 @@ import { ask } from "../api.js";
 import { button, choice, el, fillIfChanged, iconButton, section } from "../dom.js";
 import { nameOf } from "../format.js";
 import { queryPage } from "../list/page.js";
+import { Marquee, cropOf, isPart, partOf, wholeOf } from "../parts.js";
 import { goneFailure, goneMessage, idsOf, lookUpExamples } from "../photos.js";
 import { preview } from "../previews.js";
 import { Resource } from "../resource.js";
 import { latest, onStatus } from "../status.js";
 import { addressSwitch } from "../switch.js";
 import { choosePicture } from "../uploads.js";
-import { viewerLink } from "../viewer/link.js";
+import { openInViewer, viewerLink } from "../viewer/link.js";
 
 const SIMILARITIES = {
   overall: "Overall",
@@ -23,7 +24,6 @@ const SIMILARITIES = {
   objects: "Objects",
   subject: "Subject",
 };
-const NEED_SUBJECT = ["overall", "subject"];
 // These part a picture into objects and scenery, and have thresholds to be strict about.
 const BY_REGIONS = ["layout", "scenery", "objects"];
 const OVERLAY_PIXELS = 512;
@@ -35,8 +35,6 @@ const SIDES = {
 };
 
 const hasSubject = () => "subject" in (latest?.status.stages ?? {});
-/** Returns what the daemon compares by when no `by` is sent. */
-const usualSimilarity = () => (hasSubject() ? "overall" : "look");
 
 export function mount(main, signal) {
   const sides = Object.entries(SIDES).map(([name, { title }]) => {
@@ -55,10 +53,9 @@ export function mount(main, signal) {
   }
 
   const by = choice("Compare by", SIMILARITIES, (value) =>
-    go(amended({ by: value !== usualSimilarity() && value, strict: null })),
+    go(amended({ by: value !== "overall" && value, strict: null })),
   );
-  const showBy = () =>
-    by.show(parameters().get("by") ?? usualSimilarity(), hasSubject() ? [] : NEED_SUBJECT);
+  const showBy = () => by.show(parameters().get("by") ?? "overall", hasSubject() ? [] : ["subject"]);
   onStatus(showBy, signal);
   const strict = addressSwitch("strict", "Close matches only");
   const comparing = section("Compare by", by.element, strict.element);
@@ -78,6 +75,8 @@ export function mount(main, signal) {
 
 async function lookUpSides(ids) {
   const [like, unlike] = await Promise.all([ids.like, ids.unlike].map(lookUpExamples));
+  // A lone example is shown whole, with a rectangle to drag on it.
+  if (like.length === 1) like[0].whole = (await lookUpExamples([wholeOf(like[0].id)]))[0];
   return { like, unlike };
 }
 
@@ -109,13 +108,28 @@ function example(side, photo, at, withObjects) {
     return el(".example.deleted", {}, el("s", {}, photo.uri ? nameOf(photo.uri) : "Gone"), remove);
   }
   const outlined = withObjects ? "\nOutlined: the parts taken for man-made objects" : "";
-  return el(
-    ".example",
-    { title: nameOf(photo.uri) + outlined },
-    viewerLink(photo, `View ${noun}`, preview(photo), { among: "examples" }),
-    withObjects && objectsOverlay(photo.id),
-    remove,
-  );
+  const shown = photo.whole ?? photo;
+  const picture = [
+    viewerLink(shown, `View ${noun}`, preview(shown), { among: "examples" }),
+    withObjects && objectsOverlay(shown.id),
+  ];
+  const title = nameOf(shown.uri) + outlined;
+  return el(".example", { title }, photo.whole ? croppable(photo, picture) : picture, remove);
+}
+
+/** A drag on the picture searches with that part of it, and a click opens it. */
+function croppable({ id, whole }, picture) {
+  const searchWith = (like) => go(amended({ like }));
+  const marquee = new Marquee({
+    onChoose: (crop) => searchWith(partOf(whole.id, crop)),
+    onClick: () => openInViewer(whole.id, "examples"),
+  });
+  marquee.show(isPart(id) ? cropOf(id) : null);
+  const hint = isPart(id)
+    ? button("Use the whole picture", () => searchWith(whole.id), "whole")
+    : "Drag on the picture to search with a part of it.";
+  const shape = { "--shape": `${whole.width / whole.height || 1}` };
+  return [el(".croppable", { style: shape }, picture, marquee.element), el("p.part-hint", {}, hint)];
 }
 
 /** Outlines the blocks that are taken for objects. */
