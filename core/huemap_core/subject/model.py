@@ -4,6 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 NAME = "google/siglip-base-patch16-224"
+# The commit in the hub, so that a later change to its main branch breaks no download.
+REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
 LICENCE = "Apache-2.0"
 
 SIDE, PATCH = 224, 16  # pixels

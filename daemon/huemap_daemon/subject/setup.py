@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 from huemap_core.subject import building, model
@@ -53,7 +54,9 @@ def _download() -> Path:
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)  # it logs every retry
     warnings.filterwarnings("ignore", module="huggingface_hub")
-    cached = try_to_load_from_cache(model.NAME, building.WEIGHTS)
+    in_cache = partial(try_to_load_from_cache, model.NAME, revision=model.REVISION)
+    fetch = partial(hf_hub_download, model.NAME, revision=model.REVISION)
+    cached = in_cache(building.WEIGHTS)
     if isinstance(cached, str):
         folder = Path(cached).parent
         if not any(building.flaw_in(folder / name) for name in building.CHECKPOINT):
@@ -66,9 +69,9 @@ def _download() -> Path:
         f" from {constants.ENDPOINT} into {constants.HF_HUB_CACHE}"
     )
     for name in building.CHECKPOINT:
-        is_there = isinstance(try_to_load_from_cache(model.NAME, name), str)
+        is_there = isinstance(in_cache(name), str)
         try:
-            path = Path(hf_hub_download(model.NAME, name, force_download=is_there))
+            path = Path(fetch(name, force_download=is_there))
         except Exception as error:  # from the hub's client, its HTTP library or its transfer one
             cause = str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
             raise ModelError(f"cannot download {name} ({cause}); {MEND_MODEL} again") from error

@@ -39,16 +39,17 @@ def complaint(done, target):
 def checkpoint(subject_model):
     from huggingface_hub import hf_hub_download
 
-    return [Path(hf_hub_download(model.NAME, name)) for name in building.CHECKPOINT][-1].parent
+    files = [hf_hub_download(model.NAME, n, revision=model.REVISION) for n in building.CHECKPOINT]
+    return Path(files[0]).parent
 
 
 @contextmanager
 def hub_that_sends(body, claimed_size):
     class Hub(BaseHTTPRequestHandler):
         def do_HEAD(self):
-            self.send_response(200)
+            self.send_response(200 if f"/resolve/{model.REVISION}/" in self.path else 404)
             self.send_header("ETag", '"abc"')
-            self.send_header("X-Repo-Commit", "0" * 40)
+            self.send_header("X-Repo-Commit", model.REVISION)
             self.send_header("Content-Length", str(claimed_size))
             self.end_headers()
 
