@@ -468,6 +468,15 @@ class Keyword(Struct):
     photos: int
 
 
+class Imported(Struct):
+    """This counts the keywords that an import gave, and the photos that got them."""
+
+    keywords: int
+    photos: int
+    # The cause for each keyword that was left out, such as one on a file that is no photo.
+    refused: list[str]
+
+
 class Keywords(Struct):
     """These are the keywords of some photos, or of the library."""
 

@@ -398,6 +398,14 @@ class Untag(Request[replies.Done]):
     keywords: dict[str, list[str]]
 
 
+class ImportTags(Request[replies.Imported]):
+    """Make these the keywords that each photo has from `source`, and leave its others alone."""
+
+    source: Annotated[str, Meta(min_length=1, max_length=200)]
+    keywords: dict[str, list[str]]
+    add_only: bool = False
+
+
 class ListKeywords(Request[replies.Keywords]):
     """List the keywords of these photos, or of the whole library."""
 

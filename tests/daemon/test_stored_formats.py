@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from harness import paths
-from huemap_protocol.requests import Dab
+from huemap_protocol import uri_of
+from huemap_protocol.requests import Dab, ImportTags
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
 TEAL_PHOTO, ITS_COPY, ORANGE_PHOTO = (
@@ -29,6 +30,9 @@ def test_a_stored_home_opens(home, client, sample):
     status = client.wait()
     assert (status.photos, status.offline, status.warnings) == (3, 3, [])
     assert paths(client.search("orange")) == [ORANGE_PHOTO]
+    # An import takes back nothing that an earlier version stored.
+    for imported in (["Places/Rome", "old town"], []):
+        client.ask(ImportTags("digikam", {uri_of(TEAL_PHOTO): imported}))
     assert paths(client.search("rome")) == [TEAL_PHOTO]
     assert paths(client.search("copy", type="jpeg")) == [ITS_COPY]
     for by in (None, "look", "objects"):

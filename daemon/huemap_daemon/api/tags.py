@@ -4,7 +4,7 @@ from huemap_daemon.query.references import path_of_reference
 from huemap_daemon.query.results import match_of
 from huemap_daemon.scanning.roots import Roots
 from huemap_daemon.storage.library import Library
-from huemap_daemon.tagging import keywords, marks
+from huemap_daemon.tagging import imports, keywords, marks
 from huemap_daemon.tagging.editor import UserDataEditor
 from huemap_protocol import limits, replies, requests
 from huemap_protocol.replies import Done
@@ -18,6 +18,13 @@ def tag(library: Library, editor: UserDataEditor, request: requests.Tag) -> Done
 def untag(library: Library, editor: UserDataEditor, request: requests.Untag) -> Done:
     keywords.remove(editor, _by_path(library, request.keywords))
     return Done()
+
+
+def import_tags(
+    library: Library, editor: UserDataEditor, request: requests.ImportTags
+) -> replies.Imported:
+    given = {path_of_reference(library, photo): words for photo, words in request.keywords.items()}
+    return imports.import_keywords(editor, request.source, given, add_only=request.add_only)
 
 
 def list_keywords(

@@ -129,6 +129,7 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.Tiles: partial(wall.tiles, library),
         requests.Tag: partial(tags.tag, library, editor),
         requests.Untag: partial(tags.untag, library, editor),
+        requests.ImportTags: partial(tags.import_tags, library, editor),
         requests.ListKeywords: partial(tags.list_keywords, library, roots, editor),
         requests.Dismiss: partial(tags.dismiss, library, editor),
         requests.DismissGroup: partial(tags.dismiss_group, library, editor),

@@ -12,13 +12,11 @@ from huemap_protocol import HuemapError, limits
 
 
 def add(editor: UserDataEditor, given: Mapping[bytes, list[str]]) -> None:
-    wanted = {editor.identify(path): list(map(_cleaned, words)) for path, words in given.items()}
+    wanted = {editor.identify(path): list(map(cleaned, words)) for path, words in given.items()}
     editor.catch_up()
     with editor.binder.change(given) as change:
         for identity, words in wanted.items():
-            binding = change.bind(identity)
-            had = {word.casefold() for word in store.keywords_of(change.own, [binding])}
-            store.add_keywords(change.own, binding, [w for w in words if w.casefold() not in had])
+            store.add_keywords(change.own, change.bind(identity), words)
 
 
 def remove(editor: UserDataEditor, given: Mapping[bytes, list[str]]) -> None:
@@ -26,7 +24,7 @@ def remove(editor: UserDataEditor, given: Mapping[bytes, list[str]]) -> None:
     unwanted: dict[bytes, set[str]] = defaultdict(set)
     for path, typed in given.items():
         photo = editor.photo_at(editor.identify(path).path)
-        words = {_cleaned(word).casefold() for word in typed}
+        words = {cleaned(word).casefold() for word in typed}
         with editor.library.read() as db:
             fixed = keywords.only_in_files(db, photo.id) if photo else []
             partners = photos.partners_of(db, [photo]) if photo else []
@@ -52,10 +50,10 @@ def counts(editor: UserDataEditor, files: list[bytes]) -> list[tuple[str, int]]:
         return keywords.counts(db, ids if files else None)
 
 
-def _cleaned(keyword: str) -> str:
+def cleaned(keyword: str) -> str:
     limits.check(len(keyword), limits.TEXT_CHARACTERS, "characters in a keyword")
     levels = (" ".join(level.split()) for level in unicodedata.normalize("NFC", keyword).split("/"))
-    cleaned = "/".join(filter(None, levels))
-    if not cleaned.strip(" ,/|_-"):
+    tidy = "/".join(filter(None, levels))
+    if not tidy.strip(" ,/|_-"):
         raise HuemapError("bad-request", f"a keyword needs a word in it, and {keyword!r} has none")
-    return cleaned
+    return tidy

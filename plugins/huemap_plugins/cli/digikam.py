@@ -22,8 +22,8 @@ def digikam() -> None:
 def import_from_digikam(database: str | None) -> None:
     """Watch digiKam's collections, and copy its tags.
 
-    Its database is only read, and is found through digiKam's settings. Run this again to pick
-    up new tags.
+    Its database is only read, and is found through digiKam's settings. Run this again to follow
+    the tags that were added, renamed or removed there.
     """
     file = configured_database() if database is None else Path(database)
     outcome = None

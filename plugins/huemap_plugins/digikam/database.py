@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +24,11 @@ JOIN paths ON paths.id = tagid
 JOIN Images ON Images.id = imageid AND Images.status = 1
 JOIN Albums ON Albums.id = Images.album
 """
+_FILES = """
+SELECT albumRoot, relativePath || '/' || name
+FROM Images JOIN Albums ON Albums.id = album WHERE status = 1
+"""
+_DATABASE_ID = "SELECT value FROM Settings WHERE keyword = 'databaseUUID'"
 # Face detection's "Unknown", "Unconfirmed" and "Ignored" are nobody's keywords.
 _PLACEHOLDERS = """
 SELECT tagid FROM TagProperties
@@ -35,11 +39,13 @@ WHERE property IN ('unknownPerson', 'unconfirmedPerson', 'ignoredPerson')
 class Collection(NamedTuple):
     """A collection is one of digiKam's root folders."""
 
+    # It names the database, wherever that is moved or copied to.
+    source: str
     label: str
     # A URL whose query names the volume, and the collection's folder on that volume.
     identifier: str
     folder_on_volume: str
-    # By the path of each file within the collection.
+    # By the path of each file within the collection, also of those that have none.
     tags: dict[str, list[str]]
 
 
@@ -65,12 +71,16 @@ def _address(database: Path) -> str:
 
 
 def _collections(db: sqlite3.Connection) -> list[Collection]:
+    source = ":".join(["digikam", *(value for (value,) in db.execute(_DATABASE_ID))])
     collections = {
-        root: Collection(label or folder, identifier or "", folder or "/", defaultdict(list))
+        root: Collection(source, label or folder, identifier or "", folder or "/", {})
         for root, label, identifier, folder in db.execute(
             "SELECT id, label, identifier, specificPath FROM AlbumRoots ORDER BY id"
         )
     }
+    for root, file in db.execute(_FILES):
+        if root in collections:
+            collections[root].tags[file.lstrip("/")] = []
     has_properties = db.execute("PRAGMA table_info(TagProperties)").fetchall()
     placeholders = {tag for (tag,) in db.execute(_PLACEHOLDERS)} if has_properties else set()
     for root, file, tag, keyword in db.execute(_TAGGED):

@@ -1,23 +1,19 @@
-"""Adding digiKam's collections as roots, and its tags as the user's own keywords."""
+"""Adding digiKam's collections as roots, and its tags as keywords."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from huemap_plugins.digikam.database import Collection, read_collections
 from huemap_plugins.digikam.settings import DATABASE_NAME
-from huemap_plugins.digikam.volumes import places_of
+from huemap_plugins.digikam.volumes import locate
 from huemap_plugins.roots import root_of
 from huemap_protocol import Client, HuemapError, requests, uri_of
 
-_TAGS_A_REQUEST = 500
-# What the daemon says of one file or one keyword, as against a fault of its own.
+_FILES_A_REQUEST = 500
+# What the daemon says of one folder, as against a fault of its own.
 _REFUSALS = ("not-found", "unreadable", "bad-request", "limit")
-
-# A file and one of its keywords.
-_Tag = tuple[str, str]
 
 
 @dataclass
@@ -43,12 +39,11 @@ def import_library(client: Client, database: Path) -> Iterator[Outcome]:
 
 
 def _import(client: Client, collection: Collection) -> Outcome:
-    places, roots = places_of(collection), client.status().roots
-    watched = (place for place in places if root_of(place, roots))
-    folder = next(filter(_has_files, places), None) or next(watched, None)
+    (mounted, expected), roots = locate(collection), client.status().roots
+    folder = mounted or next((place for place in expected if root_of(place, roots)), None)
     outcome = Outcome(collection.label, folder)
     if folder is None:
-        where = f"{places[0]} is empty or missing" if places else "its disk is not mounted"
+        where = f"it is not in {expected[0]}" if expected else "its disk is not mounted"
         outcome.problem = where
         return outcome
     # Adding a root again would accept whatever is mounted there now.
@@ -62,42 +57,19 @@ def _import(client: Client, collection: Collection) -> Outcome:
             return outcome
         outcome.newly_watched = True
 
-    tags: list[_Tag] = []
-    # By type, so that the files which are not pictures spoil few requests.
-    for name in sorted(collection.tags, key=lambda name: (os.path.splitext(name)[1], name)):
+    offline = bool(root and root.offline)
+    files: list[tuple[str, list[str]]] = []
+    for name, tags in sorted(collection.tags.items()):
         file = os.path.join(folder, name)
-        if (root and root.offline) or os.path.isfile(file):
-            tags += [(file, keyword) for keyword in collection.tags[name]]
-        else:
+        # A missing file may have been moved without digiKam, and then keeps what it has.
+        if offline or (mounted and os.path.isfile(file)):
+            files.append((uri_of(file), tags))
+        elif tags:
             outcome.missing.append(file)
-    taken: list[_Tag] = []
-    for start in range(0, len(tags), _TAGS_A_REQUEST):
-        taken += _send(client, tags[start : start + _TAGS_A_REQUEST], outcome.refused)
-    outcome.tags, outcome.photos = len(taken), len(dict(taken))
+    for start in range(0, len(files), _FILES_A_REQUEST):
+        batch = dict(files[start : start + _FILES_A_REQUEST])
+        taken = client.ask(requests.ImportTags(collection.source, batch, add_only=offline))
+        outcome.tags += taken.keywords
+        outcome.photos += taken.photos
+        outcome.refused += taken.refused
     return outcome
-
-
-def _has_files(folder: str) -> bool:
-    """The mount point of a disk that is away is empty."""
-    try:
-        return bool(os.listdir(folder))
-    except OSError:
-        return False
-
-
-def _send(client: Client, tags: list[_Tag], refused: list[str]) -> list[_Tag]:
-    """The tags that were taken. One bad tag fails a request, so halving singles it out."""
-    keywords = defaultdict(list)
-    for file, keyword in tags:
-        keywords[uri_of(file)].append(keyword)
-    try:
-        client.ask(requests.Tag(dict(keywords)))
-    except HuemapError as error:
-        if error.code not in _REFUSALS:
-            raise
-        if len(tags) == 1:
-            refused.append(error.message)
-            return []
-        half = len(tags) // 2
-        return _send(client, tags[:half], refused) + _send(client, tags[half:], refused)
-    return tags

@@ -1,13 +1,14 @@
 """`huemap digikam import`, on databases with the tables and columns that it reads."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from urllib.parse import quote
 
 import pytest
 
-from harness import AWKWARD_NAMES, paths, save, scene
+from harness import AWKWARD_NAMES, eventually, paths, save, scene
 from plugins.desktop.user import contents, script
 
 SCHEMA = """
@@ -16,11 +17,14 @@ CREATE TABLE Albums(id INTEGER PRIMARY KEY, albumRoot, relativePath);
 CREATE TABLE Images(id INTEGER PRIMARY KEY, album, name, status);
 CREATE TABLE Tags(id INTEGER PRIMARY KEY, pid, name);
 CREATE TABLE ImageTags(imageid, tagid);
+CREATE TABLE Settings(keyword, value);
+INSERT INTO Settings VALUES ('databaseUUID', hex(randomblob(8)));
 INSERT INTO Tags VALUES (1, 0, '_Digikam_Internal_Tags_'), (2, 1, 'Color Label Red'),
     (3, 0, 'Places'), (4, 3, 'Rome'), (5, 0, 'beach'), (6, 0, '-');
 """
 INTERNAL, ROME, BEACH, NO_WORD = 2, 4, 5, 6
 VISIBLE, TRASHED = 1, 3
+MARKER = "5b0e1f0c-7c1d-4b53-9a55-0d2f6a1c3e77"
 
 
 def database_in(folder, *collections, journal="DELETE"):
@@ -43,6 +47,22 @@ def database_in(folder, *collections, journal="DELETE"):
                 for tag in tags:
                     insert("ImageTags", image, tag)
     return file
+
+
+def change(database, statements):
+    with closing(sqlite3.connect(database)) as db:
+        db.executescript(statements)
+
+
+def mount(home, **uuids):
+    """Makes `findmnt` list these folders below the photos as disks."""
+    disks = [
+        {"target": f"{home.photos}/{name}", "source": "/dev/sdb", "uuid": uuid}
+        for name, uuid in uuids.items()
+    ]
+    mounts = [{"target": "/proc", "source": "proc", "uuid": None}, *disks]
+    script(home.folder / "bin/findmnt", f"echo '{json.dumps({'filesystems': mounts})}'")
+    home.environment["PATH"] = str(home.folder / "bin")
 
 
 def keywords(client):
@@ -79,9 +99,7 @@ def test_it_finds_a_disk_by_its_uuid_and_a_share_by_its_mount_point(home, client
     for seed, path in enumerate(("disk/DCIM/a.jpg", "share/a.jpg")):
         save(scene(seed), home.photos / path)
     (home.photos / "unmounted").mkdir()
-    mounts = [{"target": "/proc", "uuid": None}, {"target": f"{home.photos}/disk", "uuid": "AB-12"}]
-    script(home.folder / "bin/findmnt", f"echo '{json.dumps({'filesystems': mounts})}'")
-    home.environment["PATH"] = str(home.folder / "bin")
+    mount(home, disk="AB-12")
     share = f"networkshareid:?mountpath={home.photos}/unmounted&mountpath={home.photos}/share"
     images = [("a.jpg", VISIBLE, [BEACH])]
     database_in(home.folder, ("volumeid:?uuid=ab-12", "/DCIM", images), (share, "/", images))
@@ -92,7 +110,62 @@ def test_it_finds_a_disk_by_its_uuid_and_a_share_by_its_mount_point(home, client
     assert keywords(client) == {"beach": 2}
 
 
-def test_a_root_that_is_offline_keeps_its_photos_and_gets_its_tags(home, client):
+def test_it_finds_a_moved_collection_by_its_marker_unless_there_are_two(home, client):
+    moved = home.photos / "new/DCIM"
+    save(scene(1), moved / "a.jpg")
+    (moved / ".dtrash").mkdir()
+    (moved / ".dtrash/digikam.uuid").write_text(MARKER)
+    shutil.copytree(home.photos / "new", home.photos / "backup")
+    (home.photos / "again").symlink_to("new")
+    save(scene(2), home.photos / "another share/a.jpg")
+    images = [("a.jpg", VISIBLE, [BEACH])]
+    share = f"networkshareid:?mountpath={home.photos}/another share&fileuuid={MARKER}"
+    disk = f"volumeid:?uuid=old&fileuuid={MARKER}"
+    file = database_in(home.folder, (disk, "/DCIM", images), (share, "/", images))
+
+    def roots_with(**disks):
+        mount(home, **disks)
+        home.run("digikam", "import", "--database", file)
+        return [root.path for root in client.status().roots]
+
+    assert roots_with(backup="b", new="n") == []
+    assert roots_with(new="n", again="n") == [str(moved)]
+    assert roots_with(backup="b", new="old") == [str(moved)]
+    assert keywords(client) == {"beach": 1}
+
+
+def test_a_second_import_follows_digikam_and_leaves_other_keywords_alone(home, client):
+    names = ("renamed", "cleared", "own before", "own after", "moved", "shared")
+    photos = {n: save(scene(seed), home.photos / f"{n}.jpg") for seed, n in enumerate(names)}
+    client.index(home.photos)
+    client.tag("Beach", photos["own before"])
+    identifier = f"volumeid:?path={home.photos}"
+    images = [(f"{name}.jpg", VISIBLE, [ROME if name == "renamed" else BEACH]) for name in names]
+    file = database_in(home.folder, (identifier, "/", images))
+    (home.folder / "other").mkdir()
+    other = database_in(home.folder / "other", (identifier, "/", images[-1:]))
+    for database in (file, other):
+        home.run("digikam", "import", "--database", database)
+    client.tag("beach", photos["own after"])
+    (home.photos / "moved.jpg").rename(home.photos / "elsewhere.jpg")
+
+    change(file, f"UPDATE Tags SET name = 'Roma' WHERE id = {ROME}")
+    change(file, f"DELETE FROM ImageTags WHERE tagid = {BEACH}")
+    for _ in range(2):
+        home.run("digikam", "import", "--database", file)
+        client.wait()
+        found = {p.stem: [k.keyword for k in client.keywords(p)] for p in home.photos.iterdir()}
+        assert found == {
+            "renamed": ["Places/Roma"],
+            "cleared": [],
+            "own before": ["Beach"],
+            "own after": ["beach"],
+            "elsewhere": ["beach"],
+            "shared": ["beach"],
+        }
+
+
+def test_a_root_that_is_offline_gets_its_tags_and_loses_none(home, client):
     folder = home.photos / "disk"
     save(scene(1), folder / "a.jpg")
     client.index(folder)
@@ -101,6 +174,13 @@ def test_a_root_that_is_offline_keeps_its_photos_and_gets_its_tags(home, client)
     file = database_in(home.folder, (f"volumeid:?path={folder}", "/", [("a.jpg", VISIBLE, [ROME])]))
     home.run("digikam", "import", "--database", file)
     assert keywords(client) == {"Places/Rome": 1}
+    change(file, f"UPDATE ImageTags SET tagid = {BEACH}")
+    home.run("digikam", "import", "--database", file)
+    assert keywords(client) == {"Places/Rome": 1, "beach": 1}
+    (home.folder / "away").rename(folder)
+    eventually(lambda: not client.wait().offline)
+    home.run("digikam", "import", "--database", file)
+    assert keywords(client) == {"beach": 1}
 
 
 def test_it_finds_the_database_in_digikams_settings_or_says_why_not(user):

@@ -94,6 +94,11 @@ class Binder:
         with self._library.read() as db:
             return {photo.id for b in bound if (photo := tracking.at_its_path(db, b))}
 
+    def tagged_by(self, source: str, paths: list[bytes]) -> list[bytes]:
+        """Return those of the paths that have a keyword from this source."""
+        with self._store.open() as own:
+            return [path for path in paths if store.has_source(own, path, source)]
+
     def note_deleted(self, db: Database, fingerprints: set[bytes]) -> None:
         if not self._store.path.exists():
             return

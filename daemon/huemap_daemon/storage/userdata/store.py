@@ -19,6 +19,8 @@ from huemap_daemon.storage.database import (
 from huemap_protocol import HuemapError
 
 FILE_NAME = "userdata.sqlite"
+# The source of the keywords that the user gave in Huemap.
+OWN = ""
 
 
 class UserDataError(HuemapError):
@@ -162,8 +164,11 @@ def keywords_of(db: Database, bound: Iterable[int]) -> list[str]:
     return [keyword for (keyword,) in db.execute(query, [listed(bound)])]
 
 
-def add_keywords(db: Database, binding: int, keywords: Iterable[str]) -> None:
-    db.executemany("INSERT OR IGNORE INTO keywords VALUES (?, ?)", [(binding, k) for k in keywords])
+def add_keywords(db: Database, binding: int, keywords: Iterable[str], source: str = OWN) -> None:
+    """A keyword that the photo has in another letter case keeps that spelling."""
+    spellings = {word.casefold(): word for word in keywords_of(db, [binding])}
+    rows = [(binding, source, spellings.setdefault(word.casefold(), word)) for word in keywords]
+    db.executemany("INSERT OR IGNORE INTO keywords VALUES (?, ?, ?)", rows)
     _revise(db)
 
 
@@ -172,13 +177,28 @@ def remove_keywords(db: Database, bound: list[int], keywords: Iterable[str]) -> 
         f"DELETE FROM keywords WHERE binding IN {LISTED} AND keyword IN {LISTED}",
         [listed(bound), listed(keywords)],
     )
+    drop_unused(db, bound)
+    _revise(db)
+
+
+def has_source(db: Database, path: bytes, source: str) -> bool:
+    query = "SELECT 1 FROM bindings JOIN keywords ON binding = id WHERE path = ? AND source = ?"
+    return db.execute(query, [path, source]).fetchone() is not None
+
+
+def remove_source(db: Database, bound: list[int], source: str) -> None:
+    query = f"DELETE FROM keywords WHERE binding IN {LISTED} AND source = ?"
+    db.execute(query, [listed(bound), source])
+    _revise(db)
+
+
+def drop_unused(db: Database, bound: list[int]) -> None:
     db.execute(
         f"""DELETE FROM bindings WHERE id IN {LISTED}
         AND NOT EXISTS (SELECT 1 FROM keywords WHERE binding = bindings.id)
         AND NOT EXISTS (SELECT 1 FROM dismissals WHERE bindings.id IN (original, copy))""",
         [listed(bound)],
     )
-    _revise(db)
 
 
 def _revise(db: Database) -> None:
