@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import subprocess
 import tomllib
 from pathlib import Path
 
@@ -13,38 +12,7 @@ from harness import HUEMAP, ORANGE, TEAL, eventually, paths, save, scene
 from huemap_daemon.scanning import mounts
 from huemap_daemon.scanning.mounts import parse_mounts
 from huemap_protocol import HuemapError, requests
-
-
-class Namespace:
-    def __init__(self, folder):
-        self._shell = subprocess.Popen(
-            ["unshare", "--user", "--map-root-user", "--mount", "sh"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            cwd=folder,
-        )
-
-    def tries(self, script):
-        try:
-            print(
-                f"{{ {script}; }} >/dev/null </dev/null; echo $?",
-                file=self._shell.stdin,
-                flush=True,
-            )
-        except BrokenPipeError:
-            return False
-        return self._shell.stdout.readline() == "0\n"
-
-    def run(self, script):
-        assert self.tries(script), script
-
-    def start_daemon(self):
-        self.run(f"{shlex.quote(HUEMAP)} status")
-
-    def close(self):
-        self._shell.kill()
-        self._shell.wait()
+from mount_namespace import Namespace
 
 
 @pytest.fixture
