@@ -148,3 +148,12 @@ def test_a_sibling_keyword_counts_for_more_than_a_stranger():
     sets = KeywordSets.of([0, 1, 2], [5, 1, 0], dict(enumerate(TEXTS)))
     ranking = rank(rows, "layout", rows[:1], keywords=sets.asking(["Places/Rome"]))
     assert ranking.rows.tolist() == [2, 3, 1, 0]
+
+
+def test_scenery_ignores_the_objects_even_of_a_key_that_is_nothing_else():
+    rows = random_rows(4)[[0, 0, 0]]
+    rows[:, FLAGS] = 255
+    rows[1, row.OBJECT_COLOURS : row.SPECTRUM] = rows[1, -embedding.PART_WIDTH :] = 0
+    rows[2, row.SCENERY_COLOURS : row.OBJECT_COLOURS] += 20
+    assert rank(rows, "scenery", rows[:1]).rows.tolist() == [0, 1, 2]
+    assert rank(rows, "objects", rows[:1]).rows.tolist() == [0, 2, 1]

@@ -41,6 +41,8 @@ BOUND_STEPS = 254
 # the φ² of unrelated blocks. So a row with few blocks in use does not win for that reason.
 HIDDEN_WEIGHT = 0.15
 UNRELATED = 0.35
+# A key with fewer blocks of scenery is filled up with blocks that agree, lest a few decide all.
+LEAST_SCENERY = 10
 
 
 @njit(cache=True, inline="always")
@@ -74,7 +76,9 @@ def _blocks(row: Bytes, key: Bytes, request: int) -> Any:
     colours = scenery / SCENERY_BLOCK_SCALE
     if request == SCENERY:
         hidden = HIDDEN_WEIGHT * in_row_alone
-        return f32((colours + UNRELATED * hidden) / (in_use + hidden))
+        # Each block of the key's scenery is either in use or hidden.
+        filled = max(LEAST_SCENERY * FULL - int(in_use + in_row_alone), 0)
+        return f32((colours + UNRELATED * hidden) / (in_use + hidden + filled))
     if request == OBJECTS:
         colours += objects / OBJECT_BLOCK_SCALE
     return f32((colours + in_one / FULL) / (FULL * BLOCKS))
@@ -107,7 +111,7 @@ def scan_differences(
     """Return D²/F' for the rows `among`, and the largest of their F' means. Both are at most 1.
 
     `rows` is (n, WIDTH), and `vectors` their embeddings. `keywords` is that feature's mean for each
-    of `among`, or NOT_IN_USE. For `SCENERY` the key must have some scenery.
+    of `among`, or NOT_IN_USE.
     """
     means, largest = np.empty(len(among), f32), np.empty(len(among), f32)
     for at, r in enumerate(among):

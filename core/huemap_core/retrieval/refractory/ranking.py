@@ -1,6 +1,6 @@
 """Ranks pictures by one of the paper's three search requests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from huemap_core.arrays import Floats, Rows
 from huemap_core.features import Vectors
 from huemap_core.features.regions import embedding
-from huemap_core.features.regions.row import NAME, object_blocks
+from huemap_core.features.regions.row import NAME
 from huemap_core.retrieval.bounded_scan import bands
 from huemap_core.retrieval.candidates import Bounds, Candidates, Ranking, best_of
 from huemap_core.retrieval.refractory.distances import (
@@ -36,6 +36,11 @@ class Thresholds(NamedTuple):
 
 _NUMBERS = {"layout": LAYOUT, "scenery": SCENERY, "objects": OBJECTS}
 REQUESTS = tuple(_NUMBERS)
+_EMBEDDINGS = {
+    "layout": embedding.OF_SCENERY,
+    "scenery": embedding.OF_SCENERY,
+    "objects": embedding.OF_OBJECTS,
+}
 _FEATURES = NAME, embedding.OF_SCENERY, embedding.OF_OBJECTS
 
 # The best on the first half of the composed photos in benchmarks/refractory_thresholds.py.
@@ -47,7 +52,6 @@ THRESHOLDS = {
 }
 MODULES = 1024
 KEYWORD_WEIGHT = 0.2  # unrelated keywords then differ about as much as unrelated blocks
-LEAST_SCENERY = 0.1  # of a key's blocks. With less, there is nothing to go by but its objects
 NEAR_ZERO = np.float32(1e-20)
 
 
@@ -114,14 +118,10 @@ def neuron_drives(
     return np.asarray(1 - np.sqrt(means.clip(max=1)), np.float32), largest
 
 
-def _keys(request: str, examples: Sequence[Vectors]) -> Iterator[tuple[Vectors, int, str]]:
-    """Yield each example once, with the request that it is compared by and the embedding for it."""
-    distinct = {b"".join(each[name].tobytes() for name in _FEATURES): each for each in examples}
-    for _, example in sorted(distinct.items()):
-        number = _NUMBERS[request]
-        if number == SCENERY and object_blocks(example).mean() > 1 - LEAST_SCENERY:
-            number = OBJECTS
-        yield example, number, embedding.OF_OBJECTS if number == OBJECTS else embedding.OF_SCENERY
+def _distinct(examples: Sequence[Vectors]) -> list[Vectors]:
+    """Return the examples, whatever their order and however often each was given."""
+    by_bytes = {b"".join(each[name].tobytes() for name in _FEATURES): each for each in examples}
+    return [by_bytes[key] for key in sorted(by_bytes)]
 
 
 def _bounds(
@@ -129,22 +129,21 @@ def _bounds(
 ) -> Bounds:
     """Bound each row by its embedding alone, which is a tenth of all that is compared."""
     values = np.full(len(candidates.allowed) // 64 * 64, BOUND_STEPS, np.uint8)
-    in_use = 0
-    for example, number, feature in _keys(request, like):
+    feature, most_in_use = _EMBEDDINGS[request], 4 + (request == "objects") + with_keywords
+    for example in _distinct(like):
         bound_differences(candidates.columns[feature], np.array(example[feature]), values)
-        in_use = max(in_use, 4 + (number == OBJECTS) + with_keywords)
-    return Bounds(values, lambda mean: BOUND_STEPS * in_use * mean + 1)
+    return Bounds(values, lambda mean: BOUND_STEPS * most_in_use * mean + 1)
 
 
 def _differences(
     candidates: Candidates, request: str, examples: Sequence[Vectors], words: Floats, among: Rows
 ) -> tuple[Floats, Floats]:
     """The harmonic mean of D²/F' over the examples: 0 at any of them, and low near several."""
-    keys, columns = list(_keys(request, examples)), candidates.columns
+    keys, columns, feature = _distinct(examples), candidates.columns, _EMBEDDINGS[request]
     nearness, least = np.zeros_like(words), np.ones_like(words)
-    for example, number, feature in keys:
-        pairs = columns[NAME], np.array(example[NAME]), columns[feature], np.array(example[feature])
-        means, largest = scan_differences(*pairs, number, words, among)
+    for key in keys:
+        pairs = columns[NAME], np.array(key[NAME]), columns[feature], np.array(key[feature])
+        means, largest = scan_differences(*pairs, _NUMBERS[request], words, among)
         nearness += 1 / (means + NEAR_ZERO)
         np.minimum(least, largest, out=least)
     return np.asarray(len(keys) / nearness, np.float32), least
