@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from huemap_core.arrays import Floats, Mask
 from huemap_core.features.canvas import resized
 from huemap_core.imaging.picture import PREVIEW_SIDE, Size
-from huemap_core.retrieval.copies import Probe, Relation, Sample
+from huemap_core.retrieval.copies import Probe, Relation, Sample, verify
 from huemap_core.retrieval.copies.geometry import find_warp, to_pixels
 from huemap_core.retrieval.copies.relation import Change, Warp, share_of
 
@@ -34,6 +34,7 @@ MOST_FILLED, LEAST_INSIDE = 0.9, 0.6
 BLOCK = 16  # pixels of the candidate's preview
 LEAST_CONTRAST = 3  # grey levels of spread, below which a block says nothing
 SAME_BLOCK = 0.9  # the correlation of two blocks that agree
+TYPICAL_BLOCK = 0.975  # the least median of those; in a second shot of the scene, all are a bit off
 LEAST_BLOCKS = 16
 LEAST_SHOWN = 0.4  # of the candidate, since a page may crop it to another shape
 # The share of the shown blocks that must agree. Print and graphics are mostly blank, and differ
@@ -80,7 +81,19 @@ def photos_in_page(
             if score := _agreement(grey, _grey(sample.rgb), to_page):
                 back = np.linalg.inv(to_page)
                 found[picture] = Relation.of(back, (size, sample.size), score, Change.IN_PAGE)
-    return found
+    return _one_photo_a_place(found, candidates)
+
+
+def _one_photo_a_place(
+    found: dict[int, Relation], samples: Mapping[int, Sample]
+) -> dict[int, Relation]:
+    """Keep the best picture at each place of the page, and those that are copies of it."""
+    kept: dict[int, Relation] = {}
+    for picture in sorted(found, key=lambda each: (-found[each].score, each)):
+        best = next((each for each in kept if lie_together(kept[each], found[picture])), None)
+        if best is None or verify(samples[best], [samples[picture]])[0]:
+            kept[picture] = found[picture]
+    return kept
 
 
 def lie_together(first: Relation, second: Relation) -> bool:
@@ -120,7 +133,7 @@ def _agreement(page: Floats, photo: Floats, to_page: Warp) -> float:
     correlations = (ours * theirs).mean(2) / (spreads[0] * spreads[1] + 1e-3)
     detailed = spreads[1] >= LEAST_CONTRAST
     agreeing = detailed & (correlations >= SAME_BLOCK)
-    if agreeing.sum() < LEAST_BLOCKS:
+    if agreeing.sum() < LEAST_BLOCKS or np.median(correlations[agreeing]) < TYPICAL_BLOCK:
         return 0
     shown = _bounding_box(agreeing)
     is_print = np.mean(spreads[1] < BLANK) > PRINT_BLANK

@@ -14,7 +14,7 @@ export const CARDS_AT_ONCE = 12;
 const WHOLE = 0.02;
 
 /**
- * The first card has the group's `label` and `remark`, and outlines what a copy shows of it.
+ * The first card has the group's `label` and `remark`, and outlines what the copies show of it.
  * `cardParts(photo)` adds to each card, and `onCompare(photos)` is offered as a button.
  */
 export function group(options, photos, count, showMore) {
@@ -23,8 +23,8 @@ export function group(options, photos, count, showMore) {
   const actionFor = (photo) => cardAction && actionButton(cardAction, photo, photos);
   const firstAction = !cardAction?.skipsFirst && actionFor(original);
   const first = card(original, label, remark, firstAction, cardParts?.(original));
-  const compareWith = (copy) => outline(first, copy?.original_outline);
-  compareWith(copies.find((copy) => isPart(copy.original_outline)));
+  const compareWith = (...some) => outline(first, ...some.map((copy) => copy.original_outline));
+  compareWith(...copies);
 
   const cards = copies.map((copy) => {
     const differences = copy.kind !== "identical" && copy.differences;
@@ -86,10 +86,10 @@ function card(photo, label, remark, action, parts) {
 
 const isPart = (corners) => corners?.flat().some((at) => at > WHOLE && at < 1 - WHOLE);
 
-function outline(element, corners) {
-  const polygon = isPart(corners) && svg("polygon", { points: corners.join(" ") });
+function outline(element, ...areas) {
+  const polygons = areas.filter(isPart).map((each) => svg("polygon", { points: each.join(" ") }));
   const frame = { viewBox: "0 0 1 1", preserveAspectRatio: "none" };
   const named = { role: "img", "aria-label": "The shared area" };
-  fill(element.querySelector(".outline"), polygon && svg("svg", { ...frame, ...named }, polygon));
+  fill(element.querySelector(".outline"), polygons.length && svg("svg", { ...frame, ...named }, polygons));
   return element;
 }
