@@ -9,7 +9,7 @@ from PIL import Image
 from huemap_core.imaging.bitmap import plain
 from huemap_core.imaging.errors import ENDS_EARLY, UnreadableError, check_pixels, read_whole
 from huemap_core.imaging.exif import Exif
-from huemap_core.imaging.lengths import lacks_item_data
+from huemap_core.imaging.heif_items import lacks_item_data
 from huemap_core.imaging.picture import Fit, Picture
 from huemap_core.imaging.profiles import coded_profile
 

@@ -1,6 +1,5 @@
 """Whether a file is shorter than its own structure says. Decoders seldom tell that apart."""
 
-import io
 import os
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -9,9 +8,6 @@ from huemap_core.imaging.exif import Exif
 from huemap_core.imaging.tags import Tag
 
 _MAX_BOXES = 1000
-_MAX_ITEMS = 10_000
-_MAX_META_BYTES = 1 << 24
-_VERSION_AND_FLAGS = 4
 _BOXED = (b"ftyp", b"JXL ")
 _TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _RAF_SENSOR_SPAN = slice(100, 108)
@@ -48,46 +44,6 @@ def boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:
             size, body = int.from_bytes(header[8:]), at + 16
         at = max(body, at + size)
         yield header[4:8], body, at
-
-
-def lacks_item_data(file: BinaryIO) -> bool:
-    """Return whether a HEIF file ends before one of its tiles or other items does.
-
-    The box that holds them cannot tell: its stated length may be "to the end of the file".
-    """
-    length = file.seek(0, os.SEEK_END)
-    meta = _body_of(b"meta", file)
-    locations = _body_of(b"iloc", io.BytesIO(meta[_VERSION_AND_FLAGS:]))
-    return any(end > length for end in _item_ends(io.BytesIO(locations)))
-
-
-def _body_of(wanted: bytes, file: BinaryIO) -> bytes:
-    for kind, start, end in boxes(file):
-        if kind == wanted:
-            file.seek(start)
-            return file.read(min(end - start, _MAX_META_BYTES))
-    return b""
-
-
-def _item_ends(locations: BinaryIO) -> Iterator[int]:
-    """Parse the item location box of ISO/IEC 14496-12, section 8.11.3."""
-
-    def number(size: int) -> int:
-        return int.from_bytes(locations.read(size))
-
-    version = number(_VERSION_AND_FLAGS) >> 24
-    offset_size, length_size = divmod(number(1), 16)
-    base_size, index_size = divmod(number(1), 16)
-    id_size = 4 if version == 2 else 2
-    for _ in range(min(number(id_size), _MAX_ITEMS)):
-        number(id_size)
-        method, other_file = number(2) & 15 if version else 0, number(2)
-        base = number(base_size)
-        for _ in range(number(2)):
-            number(index_size if version else 0)
-            end = base + number(offset_size) + number(length_size)
-            if not method and not other_file:
-                yield end
 
 
 def _tiff_end(file: BinaryIO) -> int:

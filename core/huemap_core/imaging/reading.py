@@ -9,6 +9,7 @@ from huemap_core.imaging import formats
 from huemap_core.imaging.errors import UnreadableError, blaming_content
 from huemap_core.imaging.orientation import UPRIGHT, combine_turns
 from huemap_core.imaging.parts import Part, cut_out, fit_for_part
+from huemap_core.imaging.phone_thumbnail import trusted_thumbnail
 from huemap_core.imaging.picture import Fit, Picture, glimpse_size, preview_size, turned, view_size
 from huemap_core.imaging.preview import Pixels, encode_preview, encode_view, view_pixels
 
@@ -65,6 +66,7 @@ def read_view(file: BinaryIO, long_side: int, turn: int = UPRIGHT) -> Pixels:
 
 
 def _decode(file: BinaryIO, fit: Fit, turn: int, part: Part | None) -> Picture:
-    picture = formats.decode(file, fit if part is None else partial(fit_for_part, fit, part))
+    fit = fit if part is None else partial(fit_for_part, fit, part)
+    picture = trusted_thumbnail(file, fit) or formats.decode(file, fit)
     picture = replace(picture, orientation=combine_turns(picture.orientation, turn))
     return picture if part is None else cut_out(picture, part)

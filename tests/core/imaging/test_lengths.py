@@ -5,7 +5,8 @@ import io
 import pytest
 
 from huemap_core.imaging import UnreadableError, read_pixels
-from huemap_core.imaging.lengths import boxes, lacks_item_data
+from huemap_core.imaging.heif_items import lacks_item_data
+from huemap_core.imaging.lengths import boxes
 
 
 def with_open_length(data):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from huemap_core.imaging import UnreadableError
 from huemap_core.imaging.formats import format_of
-from huemap_core.imaging.lengths import lacks_item_data
+from huemap_core.imaging.heif_items import lacks_item_data
 from huemap_core.imaging.metadata import (
     MAX_SIDECAR_MEGABYTES,
     merge_metadata,
