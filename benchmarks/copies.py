@@ -72,7 +72,7 @@ def make_edits(originals: Sequence[Path], folder: Path, random: Generator) -> Ed
 def report_shares(what: str, hits: dict[str, list[bool]]) -> None:
     for name, found in hits.items():
         report(f"{what}, %: {name}", 100 * fmean(found), at_least=85)
-    report(f"{what}, %: all", 100 * fmean(itertools.chain(*hits.values())), at_least=97)
+    report(f"{what}, %: all", 100 * fmean(itertools.chain(*hits.values())), at_least=98.5)
 
 
 def originals_of_edits(client: Client, edited: Edited) -> None:
