@@ -72,6 +72,8 @@ class Match(Located, omit_defaults=True):
     spare: CopyKind | None = None
     additions: list[str] = []
     rest_of_set: list[SetFile] = []
+    # In seconds, for a video.
+    duration: float | None = None
 
     @property
     def keeper(self) -> str | None:
@@ -79,7 +81,7 @@ class Match(Located, omit_defaults=True):
 
     @property
     def companions(self) -> list[str]:
-        """The other files that show this picture, and its RAW. For an extra, its set."""
+        """The other files that show this picture, and its RAW or film. For an extra, its set."""
         return [path_of(uri) for uri in self.companion_uris]
 
 
@@ -327,6 +329,8 @@ class Details(Struct):
     # In stars, and −1 for "rejected".
     rating: int = 0
     camera: str = ""
+    # In seconds, for a video.
+    duration: float | None = None
 
 
 class Facets(Struct):
@@ -403,6 +407,8 @@ class Node(Struct, omit_defaults=True):
     uri: str | None
     # If asked for: its photos, the closest first.
     ids: list[str] | None = None
+    # The lengths of those of its photos named here that are videos, by id.
+    durations: dict[str, float] = {}
 
     @property
     def photo(self) -> str | None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageEnhance
 
+from clips import film
 from harness import detailed, eventually, paths, save, scene, xmp
 from huemap_daemon.copies.proof import DiskFile, survives_deletion
 from huemap_daemon.scanning.mounts import parse_mounts
@@ -276,6 +277,8 @@ class RandomLibrary:
             file = folder / pattern.format(stem)
             if file.suffix == ".dng":
                 save(picture, file, format="JPEG", quality=95)
+            elif file.suffix == ".MOV" and self.dice.random() < 0.8:
+                film([picture] * self.dice.choice([2, 2, 70]), file)
             else:
                 file.write_bytes(xmp(self.dice.choice("xxy")))
             self.hanging[photo].append(file)

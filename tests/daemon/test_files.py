@@ -157,7 +157,7 @@ def test_what_is_indexed_ignored_and_skipped(home, client):
     for name in [".hidden/a.jpg", "@eaDir/a.jpg", "#recycle/a.jpg", "._a.jpg", "a.small.jpg"]:
         save(scene(99), home.photos / name, format="JPEG")
     save(scene(98), home.photos / "old" / "work" / "exports" / "a.jpg")
-    (home.photos / "film.mp4").write_bytes(b"film")
+    (home.photos / "paper.pdf").write_bytes(b"paper")
     (home.photos / "empty.jpg").touch()
     (home.photos / "dangling.jpg").symlink_to("nowhere")
     (home.photos / "self.jpg").symlink_to("self.jpg")

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, get_args
 
-from huemap_core.imaging import bitmap, glimpse, heif, jpeg, jxl, psd, raw, tiff
+from huemap_core.imaging import bitmap, glimpse, heif, jpeg, jxl, psd, raw, svg, tiff, video
 from huemap_core.imaging.errors import (
     ENDS_EARLY,
     NOT_A_PICTURE,
@@ -15,20 +15,25 @@ from huemap_core.imaging.errors import (
 )
 from huemap_core.imaging.lengths import is_cut_off
 from huemap_core.imaging.picture import Fit, Picture
+from huemap_core.imaging.video.containers import SIGNATURE_BYTES, VideoFormat
 
 RAW_SUFFIXES = frozenset(
     b".3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .fff .iiq .k25 .kdc .mef .mos .mrw .nef .nrw .orf"
     b" .ori .pef .raf .raw .rw2 .rwl .sr2 .srf .srw .x3f".split()
 )
-PICTURE_SUFFIXES = RAW_SUFFIXES | frozenset(
+VIDEO_SUFFIXES = frozenset(b".3g2 .3gp .avi .m2ts .m4v .mkv .mov .mp4 .mts .qt .webm".split())
+VECTOR_SUFFIXES = frozenset([b".svg", b".svgz"])
+_RASTER_SUFFIXES = frozenset(
     b".apng .avif .bmp .gif .heic .heif .hif .jfif .jpe .jpeg .jpg .jxl .mpo .png .psd .tif .tiff"
     b" .webp".split()
 )
+PICTURE_SUFFIXES = _RASTER_SUFFIXES | RAW_SUFFIXES | VECTOR_SUFFIXES | VIDEO_SUFFIXES
 
-Format = Literal["jpeg", "png", "gif", "bmp", "webp", "avif", "heif", "tiff", "jxl", "psd", "raw"]
+RasterFormat = Literal["jpeg", "png", "gif", "bmp", "webp", "avif", "heif", "tiff", "jxl", "psd"]
+Format = RasterFormat | VideoFormat | Literal["raw", "svg"]
+VIDEO_FORMATS: tuple[VideoFormat, ...] = get_args(VideoFormat)
 _Decoder = Callable[[BinaryIO, Fit], Picture]
 
-_SIGNATURE_BYTES = 64
 _FORMATS: dict[bytes, tuple[Format, _Decoder]] = {  # by the first pattern that the file starts with
     jpeg.SIGNATURE: ("jpeg", jpeg.decode),
     rb"\x89PNG": ("png", bitmap.decode),
@@ -39,10 +44,12 @@ _FORMATS: dict[bytes, tuple[Format, _Decoder]] = {  # by the first pattern that 
     rb"FUJIFILM|\0MRM|FOVb|.{0,8}IIII": ("raw", raw.decode),
     rb"(II\*\0|MM\0\*)....CR": ("raw", tiff.decode),  # Canon's CR2
     rb"II[*+]\0|MM\0[*+]": ("tiff", tiff.decode),
-    rb"....ftyp(....)*?avi[fs]": ("avif", bitmap.decode_avif),
-    rb"....ftyp(....)*?(hei[cxms]|hev[cxms]|m[is]f1)": ("heif", heif.decode),
+    rb"....ftyp(....){0,13}?avi[fs]": ("avif", bitmap.decode_avif),
+    rb"....ftyp(....){0,13}?(hei[cxms]|hev[cxms]|m[is]f1)": ("heif", heif.decode),
     rb"\xff\x0a|\0\0\0\x0cJXL ": ("jxl", jxl.decode),
     rb"8BPS": ("psd", psd.decode),
+    **{sign: (name, video.decode) for sign, (name, _) in video.CONTAINERS.items()},
+    svg.SIGNATURE: ("svg", svg.decode),
 }
 _THUMBNAILS: dict[_Decoder, Callable[[BinaryIO], Picture | None]] = {
     jpeg.decode: glimpse.of_jpeg,
@@ -53,7 +60,6 @@ _UNSUPPORTED = {
     rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51": "JPEG 2000",
     rb"%PDF": "PDF",
     rb"%!PS|\xc5\xd0\xd3\xc6": "PostScript",
-    rb"<svg": "SVG",
     rb"\0\0\x01\0[\x01-\x20]\0": "an icon file",
     rb"P[1-7]\s": "Netpbm",
 }
@@ -82,7 +88,7 @@ def format_of(file: BinaryIO) -> Format:
 
 def _recognised(file: BinaryIO) -> tuple[Format, _Decoder]:
     file.seek(0)
-    if not (start := file.read(_SIGNATURE_BYTES)):
+    if not (start := file.read(SIGNATURE_BYTES)):
         raise UnreadableError("the file is empty")
     for signature, known in _FORMATS.items():
         if re.match(signature, start, re.DOTALL):

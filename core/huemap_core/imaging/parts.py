@@ -24,9 +24,9 @@ def fit_for_part(fit: Fit, part: Part, size: Size) -> Size:
 def cut_out(picture: Picture, part: Part) -> Picture:
     image = upright(picture.image, picture.orientation)
     size = size_of(part, turned(picture.size, picture.orientation))
-    return replace(
-        picture, image=image.crop(_box(part, image.size)), size=size, orientation=UPRIGHT
-    )
+    image = image.crop(_box(part, image.size))
+    # A part of a video's frame is a still.
+    return replace(picture, image=image, size=size, orientation=UPRIGHT, footage=None)
 
 
 def size_of(part: Part, size: Size) -> Size:

@@ -6,6 +6,8 @@ from datetime import datetime
 
 from PIL import Image
 
+from huemap_core.imaging.footage import Footage
+
 Size = tuple[int, int]
 """Width and height."""
 
@@ -27,6 +29,7 @@ class Picture:
     orientation: int = 1  # as in EXIF: the turn that is still to be made
     profile: bytes | None = None  # ICC; None is sRGB
     taken: datetime | None = None  # by EXIF, where the decoder has that at hand
+    footage: Footage | None = None  # of the video that this is a frame of
 
 
 def turned(size: Size, orientation: int) -> Size:
@@ -46,6 +49,11 @@ def glimpse_size(size: Size, thumbnail: Size) -> Size:
 
 def view_size(size: Size, long_side: int | None) -> Size:
     return size if long_side is None else _scaled(size, min(1, long_side / max(size)), 1)
+
+
+def drawn_size(size: Size, long_side: int) -> Size:
+    """A drawing has no pixels to run out of, so it is enlarged too."""
+    return _scaled(size, long_side / max(size), 1)
 
 
 def _scaled(size: Size, scale: float, least: int) -> Size:

@@ -9,6 +9,7 @@ from PIL import Image
 
 from huemap_core.imaging.colour import to_srgb
 from huemap_core.imaging.errors import DamagedError
+from huemap_core.imaging.footage import with_footage
 from huemap_core.imaging.picture import Picture, Size, turned
 
 Pixels = NDArray[np.uint8]
@@ -41,7 +42,8 @@ def encode_preview(picture: Picture, size: Size) -> bytes:
         return _saved(image, "WEBP", quality=_PREVIEW_QUALITY, method=2)
     bgr = np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, -1, 3)
     enlarged = cv2.resize(bgr, turned(size, picture.orientation))
-    return cv2.imencode(".jpg", enlarged, (cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY))[1].tobytes()
+    jpeg = cv2.imencode(".jpg", enlarged, (cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY))[1].tobytes()
+    return with_footage(jpeg, picture.footage) if picture.footage else jpeg
 
 
 def _view(picture: Picture, size: Size) -> Image.Image:

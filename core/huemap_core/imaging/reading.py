@@ -10,8 +10,19 @@ from huemap_core.imaging.errors import UnreadableError, blaming_content
 from huemap_core.imaging.orientation import UPRIGHT, combine_turns
 from huemap_core.imaging.parts import Part, cut_out, fit_for_part
 from huemap_core.imaging.phone_thumbnail import trusted_thumbnail
-from huemap_core.imaging.picture import Fit, Picture, glimpse_size, preview_size, turned, view_size
+from huemap_core.imaging.picture import (
+    Fit,
+    Picture,
+    drawn_size,
+    glimpse_size,
+    preview_size,
+    turned,
+    view_size,
+)
 from huemap_core.imaging.preview import Pixels, encode_preview, encode_view, view_pixels
+
+# A drawing's stated size may be an icon's, so a part is cut from one drawn this large.
+_DRAWN_FOR_A_PART = 2048
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,8 @@ def render(
 ) -> bytes:
     """An upright sRGB JPEG, or PNG if transparent, of at most `long_side`; None is full size."""
     fit = partial(view_size, long_side=long_side)
+    if long_side and formats.format_of(file) == "svg":
+        fit = partial(drawn_size, long_side=long_side)
     with blaming_content():
         picture = _decode(file, fit, turn, part)
         return encode_view(picture, fit(picture.size))
@@ -66,7 +79,10 @@ def read_view(file: BinaryIO, long_side: int, turn: int = UPRIGHT) -> Pixels:
 
 
 def _decode(file: BinaryIO, fit: Fit, turn: int, part: Part | None) -> Picture:
-    fit = fit if part is None else partial(fit_for_part, fit, part)
+    if part is not None and formats.format_of(file) == "svg":
+        fit = partial(drawn_size, long_side=_DRAWN_FOR_A_PART)
+    elif part is not None:
+        fit = partial(fit_for_part, fit, part)
     picture = trusted_thumbnail(file, fit) or formats.decode(file, fit)
     picture = replace(picture, orientation=combine_turns(picture.orientation, turn))
     return picture if part is None else cut_out(picture, part)

@@ -1,21 +1,22 @@
 """Requests about copies."""
 
 import os
-from functools import partial
 
 from msgspec.structs import replace
 
+from huemap_core.imaging.footage import footage_of
 from huemap_core.retrieval.copies import Relation
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.extras import Cursor
 from huemap_daemon.copies.groups import Member
 from huemap_daemon.copies.review import stamp_of
 from huemap_daemon.indexing.workers.pool import Pool
-from huemap_daemon.query.copies import find_copies
+from huemap_daemon.query.copies import copies_of_still, files_of_copies
 from huemap_daemon.query.duplicates import DuplicateSearch
 from huemap_daemon.query.examples import ExampleReader
 from huemap_daemon.query.other_shots import without_other_shots
 from huemap_daemon.query.results import match_of
+from huemap_daemon.query.video_copies import copies_of_video
 from huemap_daemon.query.view import ViewFactory
 from huemap_daemon.storage.record_schema import COPIES, KEYPOINTS
 from huemap_daemon.storage.userdata.binding import Binder
@@ -33,11 +34,12 @@ def copies(
     limits.check_page(request.limit)
     example = examples.resolve(request.photo)
     view = views.open(request.scope).without([example])
-    screen = partial(without_other_shots, view.library, workers, example)
-    page = examples.as_page(example)
-    found = find_copies(
-        view, example, page, candidates, binder, request.limit, request.every_file, screen
-    )
+    if footage := footage_of(example.preview):
+        pictures = copies_of_video(view.library, workers, example, footage)
+    else:
+        alike = copies_of_still(view, example, examples.as_page(example), candidates, request.limit)
+        pictures = without_other_shots(view.library, workers, example, alike)
+    found = files_of_copies(view, example, pictures, binder, request.every_file)
     matches = [
         as_copy(match_of(view.library, copy.photo, companions), copy) for copy, companions in found
     ]

@@ -109,5 +109,6 @@ def _details(library: Library, examples: ExampleReader, example: Example, keep: 
         description = metadata.description_of(db, photo.id)
     details.uri, details.companion_uris = match.uri, match.companion_uris
     details.size, details.date = photo.size, iso_date(photo.date)
+    details.duration = photo.duration
     details.provisional, details.offline = match.provisional, match.offline
     return replace(details, **description)

@@ -1,6 +1,7 @@
 """Requests about the maps."""
 
 import io
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from huemap_daemon.query.map_view import MapView
 from huemap_daemon.query.results import photos_of
 from huemap_daemon.query.view import ViewFactory
 from huemap_daemon.storage.catalog import pictures
+from huemap_daemon.storage.catalog.photos import Photo
 from huemap_protocol import Matches, replies, requests, uri_of
 
 
@@ -27,11 +29,12 @@ def nodes(views: ViewFactory, trainer: MapTrainer, request: requests.MapNodes) -
     part = summary.window(*slices)
     rows = part.closest[part.closest != som.NO_ROW]
     groups = zip(rows.tolist(), photos_of(view.library_view, rows), strict=True)
-    closest = {
-        row: (references.photo_id(views.library, group[0]), uri_of(group[0].path))
-        for row, group in groups
-        if group
-    }
+    closest = {row: group[0] for row, group in groups if group}
+    id_of = partial(references.photo_id, views.library)
+
+    def durations(photos: list[Photo]) -> dict[str, float]:
+        return {id_of(photo): photo.duration for photo in photos if photo.duration is not None}
+
     facts = zip(
         np.ndindex(part.counts.shape),
         part.counts.ravel().tolist(),
@@ -47,13 +50,15 @@ def nodes(views: ViewFactory, trainer: MapTrainer, request: requests.MapNodes) -
             count,
             f"#{bytes(colour).hex()}",
             round(height, 3),
-            *closest.get(nearest, (None, None)),
+            id_of(photo) if (photo := closest.get(nearest)) else None,
+            uri_of(photo.path) if photo else None,
+            durations=durations([photo] if photo else []),
         )
         for (row, column), count, colour, height, nearest in facts
     ]
     if request.every_photo:
-        for node, ids in zip(found, view.ids_by_node(summary.level, slices), strict=True):
-            node.ids = ids
+        for node, photos in zip(found, view.photos_by_node(summary.level, slices), strict=True):
+            node.ids, node.durations = list(map(id_of, photos)), durations(photos)
     fullest = int(summary.counts.max())
     return replies.MapLevel(summary.level, view.map.depth, found, view.complete, fullest)
 

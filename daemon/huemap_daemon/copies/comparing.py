@@ -29,7 +29,7 @@ PLACES_OF_DIFFERENCE = 5
 
 # The previews have the last word on a file that cannot be decoded whole.
 _BAD_CONTENT = (imaging.UnreadableError, MemoryError)
-_AWAY = (OSError, ChangedError)
+AWAY = (OSError, ChangedError)
 
 
 class LinkTask(NamedTuple):
@@ -81,7 +81,7 @@ def links_of(task: LinkTask) -> Links:
                 del found[other]
             else:
                 found[other] = _refined(*pair, found[other])
-        except _AWAY:
+        except AWAY:
             is_unchecked = True
     _decoded.cache_clear()
     return Links(found, is_unchecked)
@@ -146,7 +146,7 @@ def _descent(first: PhotoFile, second: PhotoFile, relation: Relation) -> int:
     is_hopeless = ours == theirs or (ours[0] == theirs[0] and coarser.encoding.format != "jpeg")
     if is_hopeless or _is_certainly_first(finer):
         return 0
-    with suppress(*_BAD_CONTENT), _opened(finer) as large, _opened(coarser) as small:
+    with suppress(*_BAD_CONTENT), opened(finer) as large, opened(coarser) as small:
         if was_made_from(large, small):
             return 1 if finer is second else -1
     return 0
@@ -157,7 +157,7 @@ def _is_certainly_first(file: PhotoFile) -> bool:
     return file.encoding.format in ("raw", "heif") or (is_untouched and file.encoding.from_camera)
 
 
-def _opened(file: PhotoFile) -> AbstractContextManager[BinaryIO]:
+def opened(file: PhotoFile) -> AbstractContextManager[BinaryIO]:
     _require_online(file)
     return open_unchanged(file.path, file.stat)
 

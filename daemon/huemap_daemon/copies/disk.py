@@ -9,6 +9,7 @@ from huemap_daemon.copies.proof import DiskFile
 from huemap_daemon.indexing.workers.jobs import Failure
 from huemap_daemon.indexing.workers.pool import Pool
 from huemap_daemon.scanning.mounts import Mounts, mount_of
+from huemap_daemon.scanning.names import is_video
 from huemap_daemon.storage import paths
 from huemap_daemon.storage.catalog import photos
 from huemap_daemon.storage.catalog.photos import Photo
@@ -50,7 +51,7 @@ class Disk:
                 known = [known for path in found if (known := photos.at(db, path))]
                 waiting += photos.partners_of(db, known)
             members += known
-        members.sort(key=lambda member: (member.raw, member.path))
+        members.sort(key=lambda member: (member.raw or is_video(member.name), member.path))
         return PhotoSet(sorted(files), members, is_managed) if members else None
 
     def is_managed(self, folder: bytes) -> bool:

@@ -123,7 +123,7 @@ class ExtrasSearch:
             each.is_managed
             or any(path.startswith(rules.keep_in) for path in each.paths if rules.keep_in)
             or any(paths.is_inside(path, rules.link_targets) for path in each.paths)
-            or not all(map(rules.admits, each.photos))
+            or not all(rules.admits(photo) for photo in each.photos if not photo.is_film)
             or any(p.id in rules.with_user_data or self._has_offline_link(p) for p in each.photos)
         )
 

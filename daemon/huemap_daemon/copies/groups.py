@@ -83,6 +83,8 @@ def gather_groups(
             group.reason,
         )
         for group in copies.group_copies(copy_files, pairs, apart)
+        # Live photos' films are reviewed with their stills.
+        if not all(by_id[file.id].is_film for file in (group.best, *(c[0] for c in group.copies)))
     ]
 
 

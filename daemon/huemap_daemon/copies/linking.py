@@ -6,10 +6,11 @@ from functools import partial
 from huemap_core.retrieval.copies import Probe, are_other_shots
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.comparing import Links, LinkTask, links_of, preferred
+from huemap_daemon.copies.videos import VideoTask, links_of_video, task_of_picture
 from huemap_daemon.indexing.stages import Stage
 from huemap_daemon.indexing.workers.jobs import Failure, Job
 from huemap_daemon.indexing.workers.pool import give_up_or_wait
-from huemap_daemon.storage.catalog import links, photo_files
+from huemap_daemon.storage.catalog import links, photo_files, videos
 from huemap_daemon.storage.catalog.photo_files import shots_of
 from huemap_daemon.storage.database import Database
 from huemap_daemon.storage.library import Library
@@ -27,13 +28,17 @@ def linking_stage(library: Library, candidates: CopyCandidates) -> Stage:
 
 def _job(
     library: Library, candidates: CopyCandidates, batch: Sequence[links.UnlinkedPicture]
-) -> Job[LinkTask, Links]:
+) -> Job[LinkTask | VideoTask, Links]:
     snapshot = library.latest_snapshot()
     candidates.rebuild_if_stale(max_deleted_fraction=1)
     table = snapshot.tables[KEYPOINTS]
     pick = candidates.among(snapshot, table.present)
-    tasks = []
+    tasks: list[LinkTask | VideoTask] = []
     for (picture,) in batch:
+        with library.read() as db:
+            if footage := videos.footage_of_picture(db, picture):
+                tasks.append(task_of_picture(db, picture, footage) or LinkTask(picture, {}, {}))
+                continue
         offered: list[int] = []
         if (row := snapshot.row_of(picture)) is not None:
             rows = pick(Probe.of_row(table.columns, row), OFFERED + 1)
@@ -43,7 +48,11 @@ def _job(
                 tasks.append(_task(db, picture, offered))
         else:
             tasks.append(LinkTask(picture, {}, {}))
-    return Job(links_of, list, tasks)
+    return Job(_links_of, list, tasks)
+
+
+def _links_of(task: LinkTask | VideoTask) -> Links:
+    return links_of(task) if isinstance(task, LinkTask) else links_of_video(task)
 
 
 def _task(db: Database, picture: int, offered: list[int]) -> LinkTask:
@@ -62,7 +71,7 @@ def _task(db: Database, picture: int, offered: list[int]) -> LinkTask:
     return LinkTask(picture, links.samples(db, [picture, *others]), chosen)
 
 
-def _store(db: Database, task: LinkTask, outcome: Links | Failure) -> None:
+def _store(db: Database, task: LinkTask | VideoTask, outcome: Links | Failure) -> None:
     if isinstance(outcome, Failure):
         # A disk that does not answer is as one that is away, and must not hold up the others.
         if not outcome.stalled:

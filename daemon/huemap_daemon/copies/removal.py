@@ -12,10 +12,11 @@ from huemap_daemon.copies.groups import DuplicateGroup, Member
 from huemap_daemon.copies.proof import DiskFile, GoingFiles
 from huemap_daemon.copies.review import stamp_of
 from huemap_daemon.copies.unique import Progress
-from huemap_daemon.scanning.names import is_picture
+from huemap_daemon.scanning.names import is_picture, is_video
 from huemap_daemon.storage import paths
 from huemap_daemon.storage.catalog.photo_files import PhotoFile
 from huemap_daemon.storage.catalog.photos import Photo
+from huemap_daemon.storage.catalog.states import State
 from huemap_protocol.replies import MoveReason
 from huemap_protocol.requests import Tick
 
@@ -46,8 +47,13 @@ class Plan(NamedTuple):
 def is_companion(path: bytes, photo_set: PhotoSet) -> bool:
     """A sidecar, a film or a RAW can go with a photo. Another picture goes only by itself."""
     name = paths.split(path)[1]
-    is_raw = any(photo.raw and photo.path == path for photo in photo_set.photos)
-    return is_raw or name.startswith(b".") or not is_picture(name)
+    own = next((photo for photo in photo_set.photos if photo.path == path), None)
+    if own and (own.raw or own.is_film):
+        return True
+    # A film that cannot be read is no photo of its own either.
+    if own and own.state == State.UNREADABLE and is_video(name):
+        return True
+    return name.startswith(b".") or not is_picture(name)
 
 
 class Planner:
@@ -152,7 +158,9 @@ class Planner:
         rest = set(own.paths) - {move.file.path for move in moves}
         # A picture that stays keeps its sidecars and its film.
         if all(is_companion(path, own) for path in rest) and all(
-            photo.path in with_twins for photo in own.photos if photo.path in rest
+            photo.path in with_twins
+            for photo in own.photos
+            if photo.path in rest and not is_video(photo.name)
         ):
             moves += with_twins.values()
             rest -= with_twins.keys()

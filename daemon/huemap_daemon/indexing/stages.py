@@ -51,8 +51,10 @@ def _store_features(stage: str, db: Database, task: PreviewTask, outcome: bytes 
     pictures.record_features(db, stage, task, outcome if isinstance(outcome, bytes) else None)
 
 
-def _decoding(state: State, step: Callable[[PhotoTask], DecodeResult], batch: int) -> Stage:
-    due, job = partial(work.photo_tasks, state), partial(Job, step, tasks.with_records)
+def _decoding(
+    state: State, step: Callable[[PhotoTask], DecodeResult], batch: int, video: bool = False
+) -> Stage:
+    due, job = partial(work.photo_tasks, state, video), partial(Job, step, tasks.with_records)
     return Stage("photo", due, batch, job, _store_decoded)
 
 
@@ -71,4 +73,7 @@ READING = (
     _decoding(State.UNSEEN, tasks.pixels, 32),
     METADATA,
     PIXELS,
+    # A video has no glimpse. One counts as glimpsed when it must be read again.
+    _decoding(State.NEW, tasks.pixels, 4, video=True),
+    _decoding(State.GLIMPSED, tasks.pixels, 4, video=True),
 )

@@ -1,10 +1,9 @@
 """Search for the copies of one picture: look candidates up, and verify each against it."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from huemap_core import imaging
+from huemap_core.features.keypoints.dct_signature import is_flat
 from huemap_core.retrieval.copies import Probe, Relation, kind_of_copy
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.comparing import relations
@@ -21,17 +20,14 @@ from huemap_daemon.storage.userdata.binding import Binder
 FEWEST_CANDIDATES, MOST_CANDIDATES = 20, 200
 
 
-def find_copies(
+def copies_of_still(
     view: LibraryView,
     example: Example,
     page: bytes | None,
     candidates: CopyCandidates,
-    binder: Binder,
     limit: int,
-    every_file: bool,
-    screen: Callable[[dict[int, Relation]], dict[int, Relation]],
-) -> list[tuple[Member, list[Photo]]]:
-    """Return the copies, best first, each with its companions.
+) -> dict[int, Relation]:
+    """Return the other pictures that are copies of a still, as far as previews can tell.
 
     `page` is a large preview of an example that may have photos inside it.
     """
@@ -44,11 +40,22 @@ def find_copies(
         same = pictures.with_hash(db, pictures.hash_of(example.preview))
         previews = links.samples(db, set(snapshot.ids[rows].tolist()) - {same})
     found = relations((example.preview, size), previews)
-    if page:
-        found = pictures_in(page, size, view, pick) | found
-    found = screen(found)
+    return pictures_in(page, size, view, pick) | found if page else found
+
+
+def files_of_copies(
+    view: LibraryView,
+    example: Example,
+    found: dict[int, Relation],
+    binder: Binder,
+    every_file: bool,
+) -> list[tuple[Member, list[Photo]]]:
+    """Return these pictures' photos and the example's twins, best first, with their companions."""
+    snapshot, size = view.snapshot, (example.width, example.height)
+    with view.library.read() as db:
+        same = pictures.with_hash(db, pictures.hash_of(example.preview))
     if same is not None:
-        found[same] = Relation.of_equals(size)
+        found = {**found, same: Relation.of_equals(size)}
 
     own, dismissed = {p.id for p in example.selves}, snapshot.cached("marks", binder.dismissed)
     apart = {photo.id for pair in dismissed if own & {p.id for p in pair} for photo in pair}
@@ -57,11 +64,11 @@ def find_copies(
     if every_file:
         shown = {p.id: p for group in groups for p in group if p.picture == group[0].picture}
         groups = [[photo] for photo in shown.values() if view.admits(photo)]
-    copies = []
+    copies, is_blank = [], is_flat(imaging.open_preview(example.preview)[..., :3])
     for photo, *companions in filter(None, groups):
         is_identical = photo.picture == same and photo.fingerprint == example.fingerprint
         # A blank picture says too little for an equal preview to make a copy.
-        if is_identical or photo.picture != same or probe.dct_signature.any():
+        if is_identical or photo.picture != same or not is_blank:
             relation = found[photo.picture].between(size, (photo.width, photo.height))
             has_raw = photo.raw or any(own.raw for own in example.selves)
             kind = kind_of_copy(relation, is_identical, has_raw)

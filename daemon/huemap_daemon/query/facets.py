@@ -27,7 +27,8 @@ def facets_of(view: LibraryView) -> replies.Facets:
             by_camera[camera.name] += count
     for number, count in _counts(photos["type"][searchable]).items():
         if name := TYPES.get(number):
-            types["raw" if name in GROUPS["raw"] else name] += count
+            group = next((each for each in ("raw", "video") if name in GROUPS[each]), name)
+            types[group] += count
     rated = int(np.count_nonzero(searchable & (photos["rating"] > 0)))
     return replies.Facets(_years(view), dict(by_camera), dict(types), rated, words)
 

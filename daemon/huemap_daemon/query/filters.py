@@ -49,7 +49,8 @@ def _type(names: str, photos: Columns, _: Database) -> Mask:
     for given in re.findall(r"[^\s,.]+", names.lower()) or [names]:
         name = ALIASES.get(given, given)
         if name not in GROUPS and name not in TYPES.values():
-            known = f"{', '.join(GROUPS)}, {', '.join(GROUPS['photo'])}, or a RAW's suffix"
+            formats = (name for name in TYPES.values() if name not in GROUPS["raw"])
+            known = f"{', '.join([*GROUPS, *formats])}, or a RAW's suffix"
             raise HuemapError("bad-request", f"{given[:40]!r} is not a type; choose from {known}")
         wanted.update(GROUPS.get(name, [name]))
     return _is_among(photos["type"], [number for number, name in TYPES.items() if name in wanted])

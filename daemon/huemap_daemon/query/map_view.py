@@ -8,9 +8,9 @@ import numpy as np
 
 from huemap_core import som
 from huemap_daemon.maps.trainer import MapTrainer
-from huemap_daemon.query import references
 from huemap_daemon.query.results import matches_of, photos_of
 from huemap_daemon.query.view import ViewFactory
+from huemap_daemon.storage.catalog.photos import Photo
 from huemap_protocol import HuemapError, Matches, Scope, limits
 
 
@@ -43,17 +43,13 @@ class MapView:
         found = matches_of(self.library_view, rows[page], scores[page])
         return Matches(found, self.complete, total=min(len(rows), limits.RESULTS))
 
-    def ids_by_node(self, level: int, window: tuple[slice, slice]) -> list[list[str]]:
+    def photos_by_node(self, level: int, window: tuple[slice, slice]) -> list[list[Photo]]:
         """List the first photos of each node in a window, the closest first."""
         nodes = som.rows_by_node(self.map, level, window, self.allowed, self.snapshot.hash_prefix)
         nodes = [rows[: limits.NODE_PHOTOS] for rows in nodes]
         limits.check_page(sum(map(len, nodes)))
-        view = self.library_view
-        groups = iter(photos_of(view, np.concatenate([np.zeros(0, np.intp), *nodes])))
-        return [
-            [references.photo_id(view.library, g[0]) for g in islice(groups, len(rows)) if g]
-            for rows in nodes
-        ]
+        groups = iter(photos_of(self.library_view, np.concatenate([np.zeros(0, np.intp), *nodes])))
+        return [[g[0] for g in islice(groups, len(rows)) if g] for rows in nodes]
 
 
 @contextmanager

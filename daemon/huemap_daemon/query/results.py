@@ -75,7 +75,7 @@ def photos_of(view: LibraryView, rows: Rows, preferred: Mask | None = None) -> l
 
     def drawbacks(photo: Photo) -> tuple[bool, bool, bool, bool]:
         is_other = preferred is not None and not view.snapshot.has_photo(preferred, photo.id)
-        return not view.admits(photo), not photo.online, is_other, photo.raw
+        return not view.admits(photo), not photo.online, is_other, photo.raw or photo.is_film
 
     for photo in found.values():
         twins[photo.picture].append(photo)
@@ -101,6 +101,7 @@ def match_of(
         width=photo.width,
         height=photo.height,
         companion_uris=[uri_of(path) for path in sorted(others)],
+        duration=photo.duration,
     )
 
 

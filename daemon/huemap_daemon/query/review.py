@@ -86,7 +86,8 @@ def where_they_differ(
     with view.library.read() as db:
         files = photo_files.of_photos(db, relations)
     task = PairTask(files[first.id], files[second.id], relation)
-    if not (first.online and second.online):
+    # Two videos' pictures need not be of the same moment.
+    if not (first.online and second.online) or first.duration is not None:
         return relation, []
     return relation, search.workers.run_or_raise(places_where_they_differ, task, "the two photos")
 

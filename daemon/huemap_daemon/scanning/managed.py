@@ -14,6 +14,8 @@ _IN_BUNDLE = re.compile(_BUNDLE, re.IGNORECASE)
 _BUNDLE_TOP = re.compile(_BUNDLE + rb"\Z", re.IGNORECASE)
 # Lightroom keeps its originals one level further down, in a folder named after the account.
 _ORIGINALS = re.compile(rb"originals|masters|[0-9a-f]{32}", re.IGNORECASE)
+# A camcorder's card lists its clips in other folders, as do the libraries of iMovie and Final Cut.
+_VIDEO_LIBRARY = re.compile(rb"/bdmv/|\.(?:imovielibrary|fcpbundle)/", re.IGNORECASE)
 _CAPTURE_ONE_DATABASES = (b".cosessiondb", b".cocatalogdb")
 
 
@@ -28,8 +30,10 @@ def holds_only_derivatives(folder: bytes, name: bytes) -> bool:
 
 def is_managed(folder: bytes) -> bool:
     """Look at the folder and those above it, since a root may lie inside another's library."""
+    if is_in_bundle(folder) or _VIDEO_LIBRARY.search(folder):
+        return True
     # Capture One keeps the adjustments of a folder's photos in this subfolder.
-    if is_in_bundle(folder) or os.path.isdir(folder + b"CaptureOne"):
+    if os.path.isdir(folder + b"CaptureOne"):
         return True
     while folder:
         if _is_annex(folder) or _is_capture_one_session(folder):

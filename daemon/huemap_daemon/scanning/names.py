@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from huemap_core.imaging import PICTURE_SUFFIXES
+from huemap_core.imaging import PICTURE_SUFFIXES, VECTOR_SUFFIXES, VIDEO_SUFFIXES
 from huemap_daemon.scanning.managed import holds_only_derivatives
 
 # Hidden files, and the thumbnails, snapshots and bins of NAS boxes, Windows, macOS and Lightroom.
@@ -33,7 +33,15 @@ _SIDECAR_SUFFIXES = (b".xmp", b".json")
 
 
 def is_picture(name: bytes) -> bool:
-    return name[name.rfind(b".") :].lower() in PICTURE_SUFFIXES
+    return _suffix(name) in PICTURE_SUFFIXES
+
+
+def is_video(name: bytes) -> bool:
+    return _suffix(name) in VIDEO_SUFFIXES
+
+
+def is_vector(name: bytes) -> bool:
+    return _suffix(name) in VECTOR_SUFFIXES
 
 
 def is_sidecar(name: bytes) -> bool:
@@ -55,6 +63,10 @@ class Ignored:
     def without(self, folder: bytes, names: Iterable[bytes]) -> list[bytes]:
         kept = itertools.filterfalse(self._names.match, names)
         return [n for n in kept if not self._paths.match(folder + n)] if self._paths else list(kept)
+
+
+def _suffix(name: bytes) -> bytes:
+    return name[name.rfind(b".") :].lower()
 
 
 def _matcher(patterns: Iterable[str]) -> re.Pattern[bytes]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from huemap_daemon.scanning.names import is_picture
+from huemap_daemon.scanning.names import is_picture, is_vector, is_video
 from huemap_daemon.storage.catalog.pairs import stem_of
 
 # darktable keeps further versions of a.jpg in a_01.jpg.xmp, a_02.jpg.xmp and so on.
@@ -34,7 +34,13 @@ class PhotoSets:
         for name in names:
             (photos if is_picture(name) and not name.startswith(b".") else others).append(name)
             self._sets[name] = [name]
-        self._index(photos)
+        # A video or a drawing is a photo, but like any file it can hang on another's name too.
+        hanging = {name: None for name in photos if is_video(name) or is_vector(name)}
+        self._index([name for name in photos if name not in hanging])
+        for name in hanging:
+            self._join(name, self._named_in(name))
+        if hanging:
+            self._index(list(hanging))
         # The longer name is the more particular one: a.jpg.xmp goes before a.xmp.
         for name in sorted(others, key=lambda name: (-len(name), name)):
             described = self._described_by(name)

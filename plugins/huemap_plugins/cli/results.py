@@ -60,9 +60,17 @@ def warn_if_unfinished(complete: bool) -> None:
         warn("Indexing is not finished, so this answer is incomplete; see `huemap wait`.")
 
 
+def _length(seconds: float) -> str:
+    """Write it as players do: 0:07, 12:30 or 1:02:03."""
+    minutes, second = divmod(max(1, round(seconds)), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
 def _marks(match: Match) -> str:
     others = len(match.companion_uris)
     marks = {
+        f"video, {_length(match.duration or 0)}": match.duration is not None,
         f"{match.differences}": match.differences and not match.keeper,
         f"{match.kind}; {match.keeper} stays": match.keeper,
         "offline": match.offline,

@@ -28,7 +28,7 @@ class Outcome:
     tags: int = 0
     photos: int = 0
     missing: list[str] = field(default_factory=list)
-    # The cause for each tag that the daemon would not take, such as one on a video.
+    # The cause for each tag that the daemon would not take, such as one on a song.
     refused: list[str] = field(default_factory=list)
 
 

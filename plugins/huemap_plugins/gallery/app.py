@@ -36,6 +36,7 @@ def create_app(identity: str) -> Starlette:
         Route("/api/reveal/{id}", _reveal, methods=["POST"]),
         Route("/api/trash/{step}", _trash, methods=["POST"]),
         Route("/api/download", _download),
+        Route("/api/video/{id}", _video),
         Route("/api/downloadable", _downloadable, methods=["POST"]),
         Route("/static/{version}/{name:path}", assets.file),
         Route("/", assets.page),
@@ -94,6 +95,10 @@ async def _trash(request: Request) -> Response:
 
 def _download(request: Request) -> Response:
     return originals.download(request.query_params.getlist("id"))
+
+
+def _video(request: Request) -> Response:
+    return originals.video(request.path_params["id"])
 
 
 async def _downloadable(request: Request) -> Response:

@@ -10,13 +10,26 @@ from pathlib import Path
 from starlette.responses import FileResponse, Response, StreamingResponse
 
 from huemap_plugins.gallery import relay
-from huemap_protocol import HuemapError, limits, path_of, requests
+from huemap_protocol import Details, HuemapError, limits, path_of, requests
 
 MOST_DOWNLOADS = 1_000
 
 
 def original_of(reference: str) -> Path:
+    return _path_in(relay.ask(requests.Describe(relay.checked_id(reference))))
+
+
+def video(reference: str) -> Response:
+    """Send a video, or the range of it that is asked for. No other file is sent to be shown."""
     details = relay.ask(requests.Describe(relay.checked_id(reference)))
+    if details.duration is None:
+        raise HuemapError("not-found", "that is not a video")
+    path = _path_in(details)
+    kind = "webm" if path.suffix.lower() in (".webm", ".mkv") else "mp4"
+    return FileResponse(path, media_type=f"video/{kind}")
+
+
+def _path_in(details: Details) -> Path:
     if details.uri is None:
         raise HuemapError("not-found", "that picture is not in the library")
     path = Path(path_of(details.uri))

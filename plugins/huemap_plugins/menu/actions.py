@@ -8,15 +8,24 @@ from huemap_plugins.gallery import open_copies, open_map, open_similar, open_uni
 from huemap_plugins.roots import root_of
 from huemap_protocol import Client, limits, scope_of
 
-PICTURE_TYPES = tuple(
+_IMAGE_TYPES = tuple(
     f"image/{name}"
     for name in (
         *("jpeg", "png", "gif", "webp", "bmp", "tiff", "heif", "avif", "jxl"),
-        *("vnd.adobe.photoshop", "x-dcraw"),
+        *("vnd.adobe.photoshop", "x-dcraw", "svg+xml", "svg+xml-compressed"),
         # Viewers list RAW formats one by one, and these four do not count as TIFF.
         *("x-canon-cr3", "x-fuji-raf", "x-olympus-orf", "x-panasonic-rw2"),
     )
 )
+_VIDEO_TYPES = tuple(
+    f"video/{name}"
+    for name in (
+        *("mp4", "quicktime", "3gpp", "3gpp2", "webm", "mp2t"),
+        # Newer desktops know Matroska and AVI by the second name of each.
+        *("x-matroska", "matroska", "x-msvideo", "vnd.avi"),
+    )
+)
+PICTURE_TYPES = _IMAGE_TYPES + _VIDEO_TYPES
 FOLDER_TYPES = ("inode/directory",)
 
 

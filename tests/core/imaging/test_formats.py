@@ -126,7 +126,7 @@ def test_a_cut_off_file_ends_early(kind, share):
         (b"", "the file is empty"),
         (b"<html>Not found</html>", "not a picture"),
         (bytes(5000), "not a picture"),
-        (b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom", "not a picture"),
+        (b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom", "the file ends early"),
         (b"%!PS-Adobe-3.0 EPSF-3.0", "it is PostScript"),
         (FILES["JXL"][:2000], "cut off"),
         (FILES["PNG"][:100] + bytes(500) + FILES["PNG"][600:], "damaged"),
@@ -161,7 +161,7 @@ def test_rare_decoders_load_only_when_needed():
     code = "import sys, huemap_core.imaging; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "huemap_core.imaging.raw" in modules
-    assert not {"rawpy", "pillow_heif", "pillow_jxl", "numba"} & set(modules)
+    assert not {"rawpy", "pillow_heif", "pillow_jxl", "av", "resvg_py", "numba"} & set(modules)
 
 
 def test_every_public_sample_is_read(photo_sets):

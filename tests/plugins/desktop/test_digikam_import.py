@@ -76,10 +76,10 @@ def test_it_takes_the_tags_says_what_it_left_out_and_writes_nothing(home, client
     names = [f"album/{name}" for name in AWKWARD_NAMES[:-1]]
     photos = {save(scene(seed), folder / name) for seed, name in enumerate(names)}
     save(scene(50), folder / "top.jpg")
-    (folder / "film.mp4").touch()
+    (folder / "song.mp3").touch()
     images = [(name, VISIBLE, [ROME, INTERNAL]) for name in names]
     images += [("top.jpg", VISIBLE, [BEACH, NO_WORD]), ("top.jpg", TRASHED, [ROME])]
-    images += [("film.mp4", VISIBLE, [BEACH]), ("gone.jpg", VISIBLE, [BEACH])]
+    images += [("song.mp3", VISIBLE, [BEACH]), ("gone.jpg", VISIBLE, [BEACH])]
     collection = (f"volumeid:?path={quote(str(folder), safe='/+')}", "/", images)
     file = database_in(folder, collection, ("volumeid:?uuid=0-0", "/", []), journal=journal)
     before = contents(folder)
@@ -88,7 +88,7 @@ def test_it_takes_the_tags_says_what_it_left_out_and_writes_nothing(home, client
         said = home.run("digikam", "import", "--database", file).stdout
         assert f"{state} {folder}: took 10 tags on 10 photos" in said
         assert "Left out 1 missing file" in said and "gone.jpg" in said
-        assert "Left out 2 tags" in said and "film.mp4 is not a picture" in said
+        assert "Left out 2 tags" in said and "song.mp3 is not a picture" in said
         assert "collection number 1: its disk is not mounted" in said
         assert keywords(client) == {"Places/Rome": 9, "beach": 1}
     assert set(paths(client.search("rome"))) == photos

@@ -61,6 +61,10 @@ class Fields:
     def first(self, *keys: str) -> str:
         return next((text for key in keys for text in self.texts(key)), "")
 
+    def supply(self, xmp_key: str, text: str) -> None:
+        """Add a value from another source, after any that the field has."""
+        self._texts[xmp_key].append(text)
+
     def has(self, exif_key: str) -> bool:
         data = self._image.exifData()
         return not data.empty() and bool(data.findKey(_exif_key(exif_key)) != data.end())

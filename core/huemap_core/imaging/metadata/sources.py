@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from huemap_core.imaging.dates import parse_date
 from huemap_core.imaging.errors import UnreadableError
+from huemap_core.imaging.formats import VIDEO_FORMATS, format_of
 from huemap_core.imaging.metadata.captions import MAX_CHARACTERS, caption_in, title_in
 from huemap_core.imaging.metadata.fields import (
     MAX_SIDECAR_MEGABYTES,
@@ -18,6 +19,7 @@ from huemap_core.imaging.metadata.fields import (
 )
 from huemap_core.imaging.metadata.keywords import Keyword, keywords_in, people_in
 from huemap_core.imaging.metadata.provenance import Provenance, provenance_in
+from huemap_core.imaging.metadata.videos import fields_of_video
 
 MOST_STARS = 5
 
@@ -64,7 +66,10 @@ class Metadata:
 
 def read_metadata(file: BinaryIO) -> Metadata:
     """Read what a photo says of itself. Only a failing disk raises, and never the content."""
-    return _metadata_in(fields_of_file(file), "Exif.Image.Orientation")
+    read = fields_of_file
+    with suppress(UnreadableError):
+        read = fields_of_video if format_of(file) in VIDEO_FORMATS else read
+    return _metadata_in(read(file), "Exif.Image.Orientation")
 
 
 def read_xmp(data: bytes) -> Metadata:

@@ -1,5 +1,7 @@
 """What the head of a file tells about how good a copy it is."""
 
+import math
+import os
 import re
 from typing import BinaryIO, NamedTuple
 
@@ -10,7 +12,7 @@ from PIL import JpegImagePlugin, UnidentifiedImageError
 from huemap_core.imaging import jpeg
 from huemap_core.imaging.errors import blaming_content
 from huemap_core.imaging.exif import Exif
-from huemap_core.imaging.formats import Format, format_of
+from huemap_core.imaging.formats import VIDEO_FORMATS, Format, format_of
 from huemap_core.imaging.tags import Tag
 
 LOSSLESS = 101
@@ -39,7 +41,7 @@ class EncodingInfo(NamedTuple):
 
     format: Format
     quality: int
-    """As libjpeg counts it, or LOSSLESS."""
+    """As libjpeg counts it, or LOSSLESS. A video's only compares it with its copies."""
     from_camera: bool
     """It names a camera, and has the size that the camera gave it."""
 
@@ -47,6 +49,9 @@ class EncodingInfo(NamedTuple):
 def read_encoding(file: BinaryIO) -> EncodingInfo:
     """Of a file that can be read as a picture. Decodes nothing."""
     kind = format_of(file)
+    if kind in VIDEO_FORMATS:
+        # Copies are equally long, so the larger file is the less compressed. A terabyte is 100.
+        return EncodingInfo(kind, round(2.5 * math.log2(file.seek(0, os.SEEK_END))), False)
     with blaming_content():
         if kind == "jpeg":
             segments = jpeg.read_head(file)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from huemap_core.imaging import RAW_SUFFIXES
+from huemap_core.imaging import RAW_SUFFIXES, VIDEO_SUFFIXES
 from huemap_daemon.storage import file_ids
 from huemap_daemon.storage.catalog import keywords, pairs
 from huemap_daemon.storage.catalog.states import PENDING, State
@@ -19,7 +19,7 @@ NUMBER = "coalesce(serial, photos.id)"
 # A hidden photo has no folder either, but it is kept for longer.
 _VANISHED = "folder IS NULL AND hidden_folder IS NULL"
 _READING = """reason, fingerprint, picture, width, height, taken, format, quality, from_camera,
-    turn, true_date, date_source, title, caption, people, rating, camera, provenance"""
+    turn, true_date, date_source, title, caption, people, rating, camera, duration, provenance"""
 _SETTLED_STATE = f"CASE WHEN {PENDING} THEN {State.POSTPONED} ELSE state END"
 _RESUMED_STATE = f"""CASE WHEN state != {State.POSTPONED} THEN state
     WHEN picture NOT NULL AND fingerprint NOT NULL THEN {State.GLIMPSED} ELSE {State.NEW} END"""
@@ -93,19 +93,20 @@ def arrive(db: Database, folder: int, name: bytes, stat: Stat, file_id: bytes) -
     """
     seconds = stat[1] // 10**9
     wall_clock = seconds + time.localtime(seconds).tm_gmtoff
-    is_raw = os.path.splitext(name)[1].lower() in RAW_SUFFIXES
+    suffix = os.path.splitext(name)[1].lower()
+    is_raw, is_video = suffix in RAW_SUFFIXES, suffix in VIDEO_SUFFIXES
     inode_alone = "size = ?3 AND mtime = ?4 AND coalesce(file_id, ?7) = ?7 AND fingerprint NOT NULL"
     (photo,) = db.execute(
         f"""INSERT INTO photos
-        (folder, name, size, mtime, ctime, modified, file_id, stem, raw, state, metadata_due)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {State.NEW}, 1)
+        (folder, name, size, mtime, ctime, modified, file_id, stem, raw, video, state, metadata_due)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {State.NEW}, 1)
         ON CONFLICT DO UPDATE
         SET (size, mtime, ctime, modified, file_id, reason) = (?3, ?4, ?5, ?6, ?7, NULL),
             metadata_due = 1,
             state = iif({inode_alone}, {State.GLIMPSED}, {State.NEW}),
             fingerprint = iif({inode_alone}, fingerprint, NULL)
         RETURNING id""",
-        [folder, name, *stat, wall_clock, file_id, pairs.stem_of(name), is_raw],
+        [folder, name, *stat, wall_clock, file_id, pairs.stem_of(name), is_raw, is_video],
     ).fetchone()
     return int(photo)
 

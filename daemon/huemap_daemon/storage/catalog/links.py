@@ -24,12 +24,15 @@ def due(db: Database, limit: int, busy: Collection[int]) -> list[UnlinkedPicture
     return list(map(UnlinkedPicture._make, db.execute(query, [COPIES, listed(busy), limit])))
 
 
-def samples(db: Database, pictures: Iterable[int]) -> dict[int, SizedPreview]:
+def samples(
+    db: Database, pictures: Iterable[int], videos_too: bool = False
+) -> dict[int, SizedPreview]:
+    """A video is never a copy of a still, and its one frame makes it no copy of a video."""
     rows = db.execute(
         f"""SELECT previews.picture, data, width, height FROM previews JOIN photos
         ON photos.id = (SELECT min(id) FROM photos WHERE picture = previews.picture)
-        WHERE previews.picture IN {LISTED}""",
-        [listed(pictures)],
+        WHERE previews.picture IN {LISTED} AND (duration ISNULL OR ?)""",
+        [listed(pictures), videos_too],
     )
     return {picture: (data, (width, height)) for picture, data, width, height in rows}
 
@@ -39,6 +42,16 @@ def linked_to(db: Database, picture: int) -> set[int]:
         "SELECT second FROM links WHERE first = ?1 UNION SELECT first FROM links WHERE second = ?1"
     )
     return {other for (other,) in db.execute(query, [picture])}
+
+
+def of_picture(db: Database, picture: int) -> dict[int, Relation]:
+    """Return each linked picture as a copy of this one."""
+    query = "SELECT first, second, relation FROM links WHERE first = ?1 OR second = ?1"
+    found: dict[int, Relation] = {}
+    for first, second, stored in db.execute(query, [picture]):
+        relation = msgspec.json.decode(stored, type=Relation)
+        found |= {second: relation} if first == picture else {first: relation.inverted()}
+    return found
 
 
 def record(db: Database, picture: int, copies: Mapping[int, Relation], is_unchecked: bool) -> None:

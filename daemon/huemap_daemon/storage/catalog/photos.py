@@ -51,6 +51,13 @@ class Photo(NamedTuple):
     set_size: int
     # This is what a sidecar adds to the file's own orientation.
     turn: int = 1
+    # In seconds, if it is a video.
+    duration: float | None = None
+
+    @property
+    def is_film(self) -> bool:
+        """A live photo's film is only ever its still's companion."""
+        return self.partner is not None and self.duration is not None
 
     @property
     def is_link(self) -> bool:
@@ -70,7 +77,7 @@ def _select(db: Database, where: str, values: Sequence[object]) -> list[Photo]:
         f"""SELECT photos.id, path, name, online, size, mtime, state, fingerprint,
             coalesce(picture, 0), coalesce(hash, x''), width, height, date, raw, partner,
             {NUMBER}, coalesce(file_id, x''), set_size,
-            turn
+            turn, duration
         FROM photos JOIN folders ON folders.id = folder
         LEFT JOIN pictures ON pictures.id = picture WHERE {where}""",
         values,
@@ -113,6 +120,7 @@ def showing(db: Database, pictures: Iterable[int]) -> list[Photo]:
 
 
 def raws_of(db: Database, photos: Iterable[int]) -> list[Photo]:
+    """Return the RAWs and the films that these photos are shown for."""
     return _select(db, f"partner IN {LISTED}", [listed(photos)])
 
 
@@ -157,7 +165,9 @@ def count(db: Database) -> int:
 
 def filter_values(db: Database, ids: Iterable[int]) -> list[tuple[int, ...]]:
     """Return each photo's id, the picture that it shows, its partner, and its `FILTER_COLUMNS`."""
-    wanted = ["iif(folder, picture, 0)", "partner", *(sql for sql, _ in FILTER_COLUMNS.values())]
+    # No filter brings a live photo's film out from behind its still, as one may a RAW.
+    shown = "iif(folder AND (partner ISNULL OR duration ISNULL), picture, 0)"
+    wanted = [shown, "partner", *(sql for sql, _ in FILTER_COLUMNS.values())]
     columns = ", ".join(f"coalesce({sql}, 0)" for sql in wanted)
     query = f"SELECT id, {columns} FROM photos WHERE id IN {LISTED}"
     return db.execute(query, [listed(ids)]).fetchall()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from huemap_core.imaging import DecodedPhoto
+from huemap_core.imaging.footage import footage_of
 from huemap_core.imaging.formats import Format
 from huemap_core.imaging.orientation import UPRIGHT
 from huemap_core.retrieval.copies import EncodingInfo
@@ -56,9 +57,11 @@ def retry_if_limits_changed(db: Database, limits: str) -> None:
         connection.set_fact(db, "limits", limits)
 
 
-def photo_tasks(state: State, db: Database, limit: int, busy: Collection[int]) -> list[PhotoTask]:
-    where = f"state = ? AND photos.id NOT IN {LISTED} ORDER BY photos.id LIMIT ?"
-    return _photo_tasks(db, where, [state, listed(busy), limit])
+def photo_tasks(
+    state: State, video: bool, db: Database, limit: int, busy: Collection[int]
+) -> list[PhotoTask]:
+    where = f"state = ? AND video = ? AND photos.id NOT IN {LISTED} ORDER BY photos.id LIMIT ?"
+    return _photo_tasks(db, where, [state, video, listed(busy), limit])
 
 
 def tasks_for(db: Database, photos: Iterable[int]) -> list[PhotoTask]:
@@ -82,9 +85,11 @@ def record_decoded(db: Database, task: PhotoTask, result: DecodeResult) -> None:
         db.execute("UPDATE photos SET state = ? WHERE id = ?", [State.UNSEEN, task.id])
         return
     picture = pictures.store(db, decoded.preview, result.record, final=bool(result.encoding))
+    footage = footage_of(decoded.preview)
     db.execute(
         """UPDATE photos SET (state, reason, fingerprint, picture, width, height, format, taken)
-        = (?, NULL, ?, ?, ?, ?, ?, iif(metadata_due, ?7, coalesce(taken, ?7))) WHERE id = ?""",
+        = (?, NULL, ?, ?, ?, ?, ?, iif(metadata_due, ?7, coalesce(taken, ?7))), duration = ?
+        WHERE id = ?""",
         [
             State.READ if result.encoding else State.GLIMPSED,
             result.fingerprint,
@@ -93,6 +98,7 @@ def record_decoded(db: Database, task: PhotoTask, result: DecodeResult) -> None:
             decoded.height,
             result.format,
             wall_seconds(decoded.taken) if decoded.taken else None,
+            footage.duration if footage else None,
             task.id,
         ],
     )

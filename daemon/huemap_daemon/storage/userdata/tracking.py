@@ -78,7 +78,7 @@ def _after_replacement(db: Database, binding: Binding, here: Photo) -> Binding:
 def _is_edit_of(db: Database, binding: Binding, photo: Photo) -> bool:
     if (old := pictures.with_hash(db, binding.picture or b"")) in (None, photo.picture):
         return old is not None
-    previews = links.samples(db, [old or 0, photo.picture]).values()
+    previews = links.samples(db, [old or 0, photo.picture], videos_too=True).values()
     before, *after = (Sample(open_preview(preview), size) for preview, size in previews)
     return any(verify(before, after))
 

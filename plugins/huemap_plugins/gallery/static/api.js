@@ -51,6 +51,9 @@ export async function post(path, body, signal) {
 /** Returns the address of the photo's own file, unless the server may be another's. */
 export const originalAddress = (id) => isTrusted && `api/download?id=${id}`;
 
+/** Returns the address from which a video plays, on the same condition. */
+export const videoAddress = (id) => isTrusted && `api/video/${id}`;
+
 export async function postJson(path, message, signal) {
   return (await post(path, JSON.stringify(message), signal)).json();
 }

@@ -16,6 +16,7 @@ const ICONS = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   crop: "M7 3v14h14M3 7h14v14",
   tag: "M4 4h8l8 8-8 8-8-8zM8.5 8.5h.01",
+  play: "M8 5.5v13l10.5-6.5z",
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
 };
 

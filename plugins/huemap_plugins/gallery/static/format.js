@@ -1,5 +1,7 @@
 // Paths, numbers and dates as a person reads them.
 
+import { lengthOf } from "./videos.js";
+
 const FILE_SCHEME = "file://";
 const MOST_NAMES = 3;
 
@@ -40,8 +42,10 @@ export function sizeOf(bytes) {
   return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
-export const measuresOf = ({ width, height, size }) =>
-  [width && `${width} × ${height}`, size && sizeOf(size)].filter(Boolean).join(" · ");
+export const measuresOf = ({ width, height, size, duration }) =>
+  [duration && lengthOf(duration), width && `${width} × ${height}`, size && sizeOf(size)]
+    .filter(Boolean)
+    .join(" · ");
 
 export const dateOf = (iso) =>
   new Date(iso).toLocaleString(undefined, { dateStyle: "long", timeStyle: "short" });

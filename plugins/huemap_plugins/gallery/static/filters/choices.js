@@ -6,7 +6,14 @@ import { el, fillIfChanged } from "../dom.js";
 const SHAPES = ["landscape", "portrait", "square", "panorama"];
 const LONG_SIDES = [1000, 1920, 2560, 3840, 6000];
 const STARS = [1, 2, 3, 4, 5];
-const TYPE_NAMES = { photo: "Photos, not RAW", heif: "HEIC", webp: "WebP", jxl: "JPEG XL" };
+const TYPE_NAMES = {
+  photo: "Photos, not RAW",
+  video: "Videos",
+  vector: "Vector drawings",
+  heif: "HEIC",
+  webp: "WebP",
+  jxl: "JPEG XL",
+};
 
 export const shapeFilter = choiceFilter("shape", "Shape", {
   choices: () => SHAPES,

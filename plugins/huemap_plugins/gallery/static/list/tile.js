@@ -1,10 +1,11 @@
 // One photo in the grid, with its badges and buttons.
 
 import { giveFeedback, takesFeedback } from "../actions.js";
-import { el, iconButton } from "../dom.js";
+import { el, icon, iconButton } from "../dom.js";
 import { nameOf } from "../format.js";
 import { preview } from "../previews.js";
 import { selection } from "../selection/selection.js";
+import { isVideo, lengthOf } from "../videos.js";
 import { viewerLink } from "../viewer/link.js";
 
 const FEEDBACK_KEYS = { "+": "like", "=": "like", "-": "unlike" };
@@ -19,12 +20,15 @@ export function tile(photo, list) {
   const states = [photo.offline && "offline", photo.provisional && "provisional"].filter(Boolean);
   const select = ({ shiftKey }) => selection.toggle(photo, shiftKey && list.photos);
   const badges = [...states, others && `+${others}`].map((text) => text && el("span", {}, text));
+  const length = isVideo(photo) && lengthOf(photo.duration);
+  if (length) badges.push(el("span.length", {}, icon("play"), length));
+  const label = [name, length && `video, ${length}`, ...states].filter(Boolean).join(", ");
   const face = [preview(photo), el("span.name", {}, name), el("span.marks", {}, badges)];
 
   return el(
     ".tile",
     { role: "listitem", "data-id": photo.id },
-    viewerLink(photo, [name, ...states].join(", "), face, { onModifiedClick: select }),
+    viewerLink(photo, label, face, { onModifiedClick: select }),
     iconButton("Select", select, "tick", { role: "checkbox" }),
     takesFeedback() &&
       el(

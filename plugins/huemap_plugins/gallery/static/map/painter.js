@@ -1,12 +1,14 @@
 // A worker that decodes previews and paints them as a block, so that no frame waits for it.
 
+import { paintMark } from "../videos.js";
+
 const EMPTY_OPACITY = 0.22;
 const GAP = 2;
 // Both white and black drawings show on this grey, and pale photos stand out within this edge.
 const BEHIND_TRANSPARENT = "#a4a4a4";
 const EDGE = "#8884";
 
-/** `tiles` are {box, colour, preview}, on a canvas of this width and height. */
+/** `tiles` are {box, colour, preview, duration}, on a canvas of this width and height. */
 onmessage = async ({ data: { tiles, width, height }, ports: [reply] }) => {
   const canvas = new OffscreenCanvas(width, height);
   const pen = canvas.getContext("2d");
@@ -17,7 +19,7 @@ onmessage = async ({ data: { tiles, width, height }, ports: [reply] }) => {
   reply.postMessage(painted, [painted]);
 };
 
-function paint(pen, { box, colour }, bitmap) {
+function paint(pen, { box, colour, duration }, bitmap) {
   const [left, top] = [box.left, box.top].map((at) => Math.round(at) + GAP / 2);
   const width = Math.round(box.left + box.width) - GAP / 2 - left;
   const height = Math.round(box.top + box.height) - GAP / 2 - top;
@@ -30,6 +32,7 @@ function paint(pen, { box, colour }, bitmap) {
   const inset = [(bitmap.width - crop[0]) / 2, (bitmap.height - crop[1]) / 2];
   pen.drawImage(bitmap, ...inset, ...crop, left, top, width, height);
   pen.strokeRect(left + 0.5, top + 0.5, width - 1, height - 1);
+  if (duration) paintMark(pen, { left, top, width, height }, duration);
   bitmap.close();
 }
 

@@ -3,7 +3,7 @@
 import { el } from "../dom.js";
 import { split, within } from "./splitting.js";
 
-const painter = new Worker(import.meta.resolve("./painter.js"));
+const painter = new Worker(import.meta.resolve("./painter.js"), { type: "module" });
 
 /** Returns a canvas with one pixel a node, for a square of nodes given row by row. */
 function dots(nodes, colourOf, name) {
@@ -45,6 +45,7 @@ export async function mosaic(nodes, previews, size) {
       box: within(box, part),
       colour: node.colour,
       preview: previews.get(ids[index]),
+      duration: node.durations?.[ids[index]],
     }));
   });
   painter.postMessage({ tiles, width: side * size.width, height: side * size.height }, [port2]);

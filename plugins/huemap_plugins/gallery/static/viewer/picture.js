@@ -7,7 +7,9 @@ import { paragraph } from "../errors.js";
 import { nameOf } from "../format.js";
 import { followPointers } from "../gestures.js";
 import { preview } from "../previews.js";
+import { isVideo } from "../videos.js";
 import { PartChooser } from "./part.js";
+import { Player } from "./player.js";
 import { Zoom } from "./zoom.js";
 
 // A held arrow key passes photos by without decoding each.
@@ -15,10 +17,17 @@ const SETTLE_MS = 60;
 const ZOOM_STEP = 1.5;
 const PAN_PIXELS = 120;
 const PAN_KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+// A drawing's stated size is often an icon's, but it is as sharp at this size.
+const DRAWING_SIDE = 2048;
+
+function sizeOf({ uri, width, height }) {
+  const scale = /\.svgz?$/i.test(uri) ? DRAWING_SIDE / Math.max(width, height) : 1;
+  return { width: Math.round(width * scale) || 1, height: Math.round(height * scale) || 1 };
+}
 
 /** This shows a photo's preview at once, and then as many of its pixels as the zoom needs. */
 export class LargePicture {
-  // The photo on the screen: `{photo, image, holder, controller, longSide}`.
+  // The photo on the screen: `{photo, image, holder, player, controller, longSide}`.
   #shown = null;
   #timer = 0;
   element = el(".stage", { "data-repeats": true });
@@ -64,6 +73,7 @@ export class LargePicture {
     if (key === "+" || key === "=") zoom.zoomBy(ZOOM_STEP);
     else if (key === "-") zoom.zoomBy(1 / ZOOM_STEP);
     else if (key === "c") this.part.toggle();
+    else if (key === "k" && this.#shown?.player) this.#shown.player.toggle();
     else if (key === "1") zoom.zoomTo(1);
     else if (key === "0") zoom.reset();
     else if (PAN_KEYS[key] && zoom.canPan) zoom.panBy(...PAN_KEYS[key].map((n) => n * PAN_PIXELS));
@@ -78,16 +88,19 @@ export class LargePicture {
     if (!photo) return error && el(".message", { role: "alert" }, paragraph(error.message));
     const image = preview(photo, { alt: nameOf(photo.uri) });
     const holder = makeDraggable(el(".holder", {}, image), photo);
-    this.#shown = { photo, image, holder, controller: new AbortController(), longSide: 0 };
+    const controller = new AbortController();
+    const player = isVideo(photo) && !photo.offline ? new Player(photo, controller.signal) : null;
+    this.#shown = { photo, image, holder, player, controller, longSide: 0 };
     this.part.reset(photo, holder);
-    this.#zoom.reset({ width: photo.width || 1, height: photo.height || 1 });
-    return holder;
+    this.#zoom.reset(sizeOf(photo));
+    return [holder, player?.element];
   }
 
   #place() {
     if (!this.#shown) return;
     const { left, top, width, height, scale, canPan } = this.#zoom;
-    style(this.#shown.holder, { left: Math.round(left), top: Math.round(top), width, height });
+    const box = { left: Math.round(left), top: Math.round(top), width, height };
+    for (const each of [this.#shown.holder, this.#shown.player?.element]) each && style(each, box);
     this.#shown.holder.draggable = !canPan;
     this.element.classList.toggle("pannable", canPan);
     fill(this.#percent, `${Math.round(100 * scale)}%`);
@@ -98,7 +111,7 @@ export class LargePicture {
   /** The fitted picture is decoded at the frame's size, and a zoomed one once, at full size. */
   async #sharpen(shown) {
     const { photo, image, controller } = shown;
-    const full = Math.max(photo.width, photo.height);
+    const full = Math.max(...Object.values(sizeOf(photo)));
     const wanted = this.#zoom.isFitted ? Math.min(Math.ceil(full * this.#zoom.scale), full) : full;
     const had = shown.longSide;
     if (wanted <= had) return;

@@ -56,6 +56,8 @@ export function updateViewer() {
     draw();
   } else if (before) {
     dialog.close();
+    // This ends a video that is playing.
+    picture.show(null);
     if (!before.among && !currentList?.isLoading) currentList?.focus(before.id);
   }
 }
@@ -126,6 +128,8 @@ function onclose() {
 // This is on the window, since the focus leaves the dialog when its button is hidden or replaced.
 addEventListener("keydown", (event) => {
   if (!shown || event.altKey || event.ctrlKey || event.metaKey) return;
+  // A video's own controls take the keys that seek and pause.
+  if (event.target.matches("video") && !["Escape", "k"].includes(event.key)) return;
   if (isTyping(event) && event.key !== "Escape") return;
   const isOnControl = event.target.matches("dialog :is(a, button)");
   if (event.key === "Escape" && picture.part.isOn) picture.part.toggle();

@@ -5,6 +5,7 @@ import { choice, clamp, el, iconButton } from "../dom.js";
 import { followPointers } from "../gestures.js";
 import { handlePhotoKey } from "../list/tile.js";
 import { selection } from "../selection/selection.js";
+import { isVideo, paintMark } from "../videos.js";
 import { openInViewer } from "../viewer/link.js";
 import { WallCamera } from "./camera.js";
 import { Cursor } from "./cursor.js";
@@ -163,9 +164,23 @@ export class Wall {
     pen.clearRect(0, 0, width, height);
     this.element.ariaBusy = this.#sheets ? !this.#sheets.draw(pen) : false;
     if (!this.#sheets) return this.#pointAt(null);
+    this.#markVideos(pen);
     this.#frameSelected(pen);
     this.#keyboardCursor.show(this.#active);
     this.#pointerCursor.show(this.#pointed);
+  }
+
+  #markVideos(pen) {
+    const { cell, room, columns } = this.#camera;
+    const [first, last] = [0, room.height].map((y) => Math.floor(this.#camera.placeAt(0, y).y));
+    const { photos } = this.#list;
+    pen.save();
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    for (let at = Math.max(first, 0) * columns; at < (last + 1) * columns && photos[at]; at++) {
+      if (!isVideo(photos[at])) continue;
+      paintMark(pen, { ...this.#camera.boxOf(at), ...cell }, photos[at].duration);
+    }
+    pen.restore();
   }
 
   /** A selected cell gets a blue frame with a white line inside, which shows on any photo. */
