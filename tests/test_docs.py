@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from harness import ORANGE, PATIENCE_SECONDS, TEAL, save, scene
+from huemap_daemon.query import rankers
 from huemap_protocol import requests
+from painted import library, shapes, vectors
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -23,6 +25,14 @@ def test_the_python_example_gets_matches(home, client, page):
     assert b"found.jpg" in subprocess.check_output(
         [sys.executable, "-c", example], timeout=PATIENCE_SECONDS
     )
+
+
+def test_the_example_of_a_ranker_reverses_the_ranking_by_look():
+    examples = re.findall(r"```python\n(.*?)```", (DOCS / "architecture.md").read_text(), re.DOTALL)
+    opposite = eval(f"{{{examples[-1]}}}", vars(rankers))["opposite"]
+    candidates = library([shapes(seed) for seed in range(3)])
+    given = rankers.RankerInput(candidates, [vectors(candidates, 0)], [], None, False, [], [])
+    assert rankers.RANKERS["look"].rank(given, 3).rows[0] == opposite.rank(given, 3).rows[-1] == 0
 
 
 def test_the_protocol_page_names_every_request_and_field():
