@@ -63,6 +63,7 @@ class ExampleReader:
         return self._stages[name][0]
 
     def resolve(self, reference: str) -> Example:
+        """Return the picture, or the part of one, that a URI or an id refers to."""
         name, crop = whole_and_crop(reference)
         whole = self._whole(name)
         if crop is None:
@@ -93,7 +94,10 @@ class ExampleReader:
     def table_for(
         self, given: Sequence[Example], snapshot: Snapshot, stage: str, having: str | None = None
     ) -> Table:
-        """During an upgrade the old features cover the library, but cannot be computed any more."""
+        """Return the table to rank by: during an upgrade, the old one if it has every example.
+
+        The old features cover the library, but cannot be computed any more.
+        """
         serving = snapshot.serving(stage, having)
         has_all = all(example.row_in(snapshot, serving) is not None for example in given)
         return serving if has_all else snapshot.tables[stage]

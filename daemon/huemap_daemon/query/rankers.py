@@ -19,11 +19,11 @@ from huemap_protocol import HuemapError
 class RankerInput:
     """This is all that a ranker is given. It knows nothing of requests or of the catalog."""
 
-    # They have the features of all the ranker's stages.
+    # The candidates have the features of all the ranker's stages.
     candidates: Candidates
     like: Sequence[Vectors]
     unlike: Sequence[Vectors]
-    # It reads the keywords only when it is called, and gives None if the examples have none.
+    # This function reads the keywords only when called, and gives None if the examples have none.
     keywords: Callable[[], QueryKeywords | None]
     strict: bool
     like_previews: Sequence[bytes]
@@ -35,12 +35,12 @@ class Ranker:
     """A ranker orders the candidates by their likeness to examples."""
 
     description: str
-    # It reads the features of these stages.
+    # The ranker reads the features of these stages.
     stages: tuple[str, ...]
-    # It gives up to so many of the best, and leaves none out unless it is strict.
+    # This function returns the best rows up to a limit. Only a strict query leaves any out.
     rank: Callable[[RankerInput, int], Ranking]
     can_be_strict: bool = False
-    # It reads this feature of its last stage, which a library that is being upgraded may lack.
+    # The ranker reads this feature of its last stage, which a library in mid-upgrade may lack.
     new_feature: str | None = None
 
 

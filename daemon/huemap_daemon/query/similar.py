@@ -1,5 +1,6 @@
 """Search by example."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -31,23 +32,16 @@ class SimilarSearch:
             for references in (request.like, request.unlike)
         )
         view = self.views.open(request.scope).without(like, unlike)
-        # Each ranker takes those of the pictures left that have its features.
-        left, parts = view.allowed, list[tuple[Ranker, RankerInput]]()
-        for ranker in rankers:
-            tables = self._tables(ranker, like + unlike, view)
-            candidates = view.candidates(*tables, among=left)
-            if ranker is rankers[-1] or candidates.allowed.any():
-                given = self._input(view, tables, candidates, like, unlike, request.strict)
-                parts.append((ranker, given))
-            if parts and candidates.allowed is left:
-                break
-            left = left & ~candidates.allowed
+        inputs = [
+            (ranker, self._input(view, tables, candidates, like, unlike, request.strict))
+            for ranker, tables, candidates in self._divide(view, rankers, like + unlike)
+        ]
 
         def best(limit: int) -> Ranking:
-            return blended([ranker.rank(given, limit) for ranker, given in parts], limit)
+            return blended([ranker.rank(given, limit) for ranker, given in inputs], limit)
 
         def count() -> int:
-            return sum(int(np.count_nonzero(given.candidates.allowed)) for _, given in parts)
+            return sum(int(np.count_nonzero(given.candidates.allowed)) for _, given in inputs)
 
         return RankedList(view, rankers[0].stages[-1], best, None if request.strict else count)
 
@@ -72,10 +66,22 @@ class SimilarSearch:
             raise HuemapError("not-found", self.unavailable_reason(rankers[0]) or "")
         return rankers
 
-    def _tables(self, ranker: Ranker, examples: list[Example], view: LibraryView) -> list[Table]:
-        *earlier, last = ranker.stages
+    def _divide(
+        self, view: LibraryView, rankers: list[Ranker], examples: list[Example]
+    ) -> Iterator[tuple[Ranker, list[Table], Candidates]]:
+        """Give each picture to the first ranker whose features it has. Yield one at least."""
         table_for = partial(self.examples.table_for, examples, view.snapshot)
-        return [*map(table_for, earlier), table_for(last, ranker.new_feature)]
+        left = view.allowed
+        for ranker in rankers:
+            *earlier, last = ranker.stages
+            tables = [*map(table_for, earlier), table_for(last, ranker.new_feature)]
+            candidates = view.candidates(*tables, among=left)
+            if ranker is rankers[-1] or candidates.allowed.any():
+                yield ranker, tables, candidates
+                # The very same mask comes back if the tables cover the whole library.
+                if candidates.allowed is left:
+                    return
+            left = left & ~candidates.allowed
 
     def _input(
         self,

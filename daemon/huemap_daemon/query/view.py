@@ -56,14 +56,14 @@ class LibraryView:
         return replace(self, admitted=admitted, allowed=_pictures_of(admitted, self.snapshot))
 
     def without(self, like: Sequence[Example], unlike: Sequence[Example] = ()) -> Self:
-        """An example is never its own match, but a copy of it is; a counter-example's is not."""
+        """Leave out the examples' own files. Their copies stay, but not a counter-example's."""
         selves = [photo for example in (*like, *unlike) for photo in example.selves]
         hidden, pictures = self.hidden | {p.id for p in selves}, {p.picture for p in selves}
         with self.library.read() as db:
-            twins = [
+            others = [
                 p for p in photos.showing(db, pictures) if hidden.isdisjoint((p.id, p.partner))
             ]
-        staying = {photo.picture for photo in twins if self.admits(photo)}
+        staying = {photo.picture for photo in others if self.admits(photo)}
         staying -= {example.photo.picture for example in unlike if example.photo}
         allowed = self.allowed.copy()
         allowed[self.snapshot.rows_of(sorted(pictures - staying))] = False
@@ -90,11 +90,11 @@ class ViewFactory:
     library: Library
     roots: Roots
     prefilter: PrefilterStore
-    # It names a fault that does not stop queries, such as a broken config.
+    # This function names a fault that does not stop queries, such as a broken config.
     problem: Callable[[], str | None]
 
     def open(self, scope: Scope, snapshot: Snapshot | None = None) -> LibraryView:
-        """A query that brings its own snapshot may also look at a library with no roots."""
+        """Return the view for a scope. Without a snapshot, a library with no roots is an error."""
         if snapshot is None:
             self.roots.require_any()
         # Ask before the snapshot is taken: a scan that ends in between has published its changes.
