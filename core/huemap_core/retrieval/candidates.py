@@ -50,7 +50,7 @@ class Ranking(NamedTuple):
 
 
 def best_of(rows: Rows, values: NDArray[Any], hash_prefix: NDArray[np.uint64], limit: int) -> Rows:
-    """Up to `limit` of the rows, in falling order of their values, of which each has one."""
+    """Return up to `limit` of the rows, in falling order of `values`, which has one for each."""
     if 0 < limit < len(rows):
         kept = values >= np.partition(values, -limit)[-limit]
         rows, values = rows[kept], values[kept]
@@ -58,7 +58,7 @@ def best_of(rows: Rows, values: NDArray[Any], hash_prefix: NDArray[np.uint64], l
 
 
 def best_allowed(candidates: Candidates, values: NDArray[Any], limit: int) -> Rows:
-    """The same among the allowed rows, where every row has a value."""
+    """Return up to `limit` allowed rows, in falling order of `values`, which covers all rows."""
     rows = np.flatnonzero(candidates.allowed)
     return best_of(rows, values[rows], candidates.hash_prefix, limit)
 

@@ -53,7 +53,7 @@ def _scan_order(colour: Colour) -> float:
 
 
 def palette_of(vectors: Vectors) -> list[tuple[str, int]]:
-    """Up to five ("#rrggbb", percent), largest first.
+    """Return up to five ("#rrggbb", percent), the largest first.
 
     The heaviest swatch of each group is moved to the mean of what a search would count towards it
     (mean shift), so that the palette, as a query, fits its own picture best.

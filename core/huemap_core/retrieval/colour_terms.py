@@ -45,7 +45,7 @@ TERM = np.dtype(
 
 
 def terms_of(colours: Sequence[Colour]) -> NDArray[Any]:
-    """One `TERM` for each colour."""
+    """Return one `TERM` for each colour."""
     shares = [colour.share for colour in colours if colour.share is not None]
     asked = max(LEAST_ASKED, sum(shares))
     terms = np.zeros(len(colours), TERM)

@@ -17,7 +17,8 @@ from huemap_core.retrieval.candidates import Candidates, Ranking
 from huemap_core.retrieval.feedback import copies_first, example_weights, relevance_by_neighbours
 from huemap_core.retrieval.scans import scan_nearest
 
-POOL = 200  # matches that are ranked again. Fixed, so that a longer list only adds to a shorter
+# So many matches are ranked again. It is fixed, so that a longer list only adds to a shorter.
+POOL = 200
 
 # Score -> the share of pairs of photos in general that are at least so alike.
 RARITIES = {0.1: 0.5, 0.3: 1e-1, 0.5: 1e-2, 0.7: 1e-3, 0.8: 1e-4, 0.9: 1e-5}
@@ -57,7 +58,7 @@ class Similarity:
         return np.concatenate([pool, rest]), np.maximum.accumulate(np.concatenate([head, tail]))
 
     def scores(self, squared_distances: Floats) -> Floats:
-        """1 at no distance, 0 for opposite vectors, and by `RARITIES` between."""
+        """Score 1 at no distance, 0 for opposite vectors, and by `RARITIES` between."""
         knots = [0, *fitted_table(f"{self.name}_distances")[::-1], 2 * self.length]
         scores = np.interp(np.sqrt(squared_distances), knots, [1, *reversed(RARITIES), 0])
         return np.asarray(scores, np.float32)
@@ -77,7 +78,7 @@ def rank_similar(
     unlike: Sequence[Vectors],
     limit: int,
 ) -> Ranking:
-    """The best matches for one or more examples.
+    """Return the best matches for one or more examples.
 
     One scan finds the pictures nearest to a mixture of the examples. The first `POOL` then change
     places, while the scores stay in falling order: copies of a liked example lead, and copies of
@@ -110,18 +111,18 @@ def rank_similar(
 
 
 def _is_among(candidates: Candidates, rows: Rows, pictures: Sequence[Vectors]) -> Mask:
-    """Which rows are one of the pictures, going by their look: many share a histogram."""
+    """Return which rows are one of the pictures, going by their look: many share a histogram."""
     looks = {each["look"].tobytes() for each in pictures}
     return np.array([each.tobytes() in looks for each in candidates.columns["look"][rows]], bool)
 
 
 def _distinct(pictures: Sequence[Vectors], similarity: Similarity) -> list[tuple[float, ...]]:
-    """The pictures' vectors, whatever their order and however often each was given."""
+    """Return the pictures' vectors, sorted and each once."""
     return sorted({tuple(similarity.vectors(each).tolist()) for each in pictures})
 
 
 def _mixture(examples: NDArray[np.float64], liked: int, length: int) -> NDArray[np.int16]:
-    """The vector that is near the liked examples and away from the rest. One example is itself."""
+    """Return a vector near the liked examples and away from the rest. One example gives itself."""
     mixture = example_weights(examples @ examples.T / length**2, liked) @ examples
     scale = np.linalg.norm(examples[0]) / max(float(np.linalg.norm(mixture)), 1e-6)
     return np.asarray(np.rint(mixture * scale), np.int16)

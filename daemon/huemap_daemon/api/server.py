@@ -34,18 +34,18 @@ class Server:
         self._socket.bind(address)
         self._threads = ThreadPoolExecutor(THREADS, "request")
         self._replies: queue.SimpleQueue[list[bytes]] = queue.SimpleQueue()
-        self._bell = os.eventfd(0)
+        self._wakeup = os.eventfd(0)
         self._stopping = False
 
     def serve(self, check: Callable[[], None], check_seconds: float) -> None:
-        """Until `stop`. `check` is called before each request, and now and then without one."""
+        """Serve until `stop`. Call `check` before each request, and now and then without one."""
         poller = zmq.Poller()
         poller.register(self._socket, zmq.POLLIN)
-        poller.register(self._bell, zmq.POLLIN)
+        poller.register(self._wakeup, zmq.POLLIN)
         while not self._stopping:
             ready = dict(poller.poll(int(check_seconds * 1000)))
-            if self._bell in ready:
-                os.eventfd_read(self._bell)
+            if self._wakeup in ready:
+                os.eventfd_read(self._wakeup)
             if self._socket in ready or not ready:
                 check()
             if self._socket in ready and not self._stopping:
@@ -55,9 +55,9 @@ class Server:
         self._context.destroy(_LAST_REPLY_MILLISECONDS)
 
     def stop(self) -> None:
-        """From any thread, or from a signal handler."""
+        """End `serve`. Any thread or a signal handler may call this."""
         self._stopping = True
-        os.eventfd_write(self._bell, 1)
+        os.eventfd_write(self._wakeup, 1)
 
     def _receive(self, frames: list[bytes]) -> None:
         # A REQ socket puts an empty frame after the sender's address; a DEALER need not.
@@ -75,7 +75,7 @@ class Server:
             self._threads.submit(self._respond, envelope, request)
 
     def _respond(self, envelope: list[bytes], request: requests.Request[Any]) -> None:
-        """The server's one error boundary."""
+        """Answer one request. This is the server's one error boundary."""
         try:
             reply = wire.encode_reply(self._answer(request))
         except HuemapError as error:
@@ -84,4 +84,4 @@ class Server:
             log.exception("a %s request failed", type(request).__name__)
             reply = wire.encode_error(HuemapError("internal", f"the daemon failed: {error!r}"))
         self._replies.put(envelope + reply)
-        os.eventfd_write(self._bell, 1)
+        os.eventfd_write(self._wakeup, 1)

@@ -131,12 +131,12 @@ def _inode(path: Path) -> int | None:
 
 
 def _installed() -> float | None:
-    """Not the inode: a new file often gets that of the one just deleted."""
+    """Return when the program was installed. An inode would not tell, as those are reused."""
     return os.path.getmtime(__file__) if os.path.exists(__file__) else None
 
 
 def _end_workers() -> None:
-    """They would die with the daemon anyway, but only after `huemap stop` has returned."""
+    """Kill the workers now, or they would outlast `huemap stop` by a moment."""
     workers = psutil.Process().children()
     for worker in workers:
         with suppress(psutil.Error):

@@ -43,7 +43,7 @@ def _combined(lists: Sequence[RankedList], best: Callable[[int], Ranking]) -> Ra
 
 
 def _count(lists: Sequence[RankedList], best: Callable[[int], Ranking]) -> int:
-    """The lists may overlap, so only one that is full by itself spares the ranking."""
+    """Count the matches. The lists may overlap, so they are ranked unless one is full alone."""
     is_full = any(each.count and int(each.count()) >= limits.RESULTS for each in lists)
     return limits.RESULTS if is_full else len(best(limits.RESULTS).rows)
 

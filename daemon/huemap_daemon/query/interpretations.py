@@ -29,7 +29,7 @@ _POSSESSIVE = re.compile(r"(?<=\w)['’]s\W*$", re.IGNORECASE)
 
 
 class Term(NamedTuple):
-    """One thing that a photo must have: a phrase among its words, or else a date in the period."""
+    """A term is a phrase that a photo's words must have, or else a period for its date."""
 
     phrase: str
     field: Field
@@ -37,7 +37,7 @@ class Term(NamedTuple):
 
 
 class Interpretation(NamedTuple):
-    """The photos that have all these terms, ranked by the subject and the colours, or by date."""
+    """An interpretation ranks the photos with all its terms by subject and colours, or by date."""
 
     terms: tuple[Term, ...]
     colours: ColourQuery | None = None
@@ -45,7 +45,7 @@ class Interpretation(NamedTuple):
 
 
 class Interpreter:
-    """Decides what each word of one alternative means, by what the library has."""
+    """An interpreter decides what each word of one alternative means, by what the library has."""
 
     def __init__(self, words: Alternative, exists: Callable[[Term], bool], field: Field) -> None:
         """`exists` tells whether any photo has a term, and `field` is where words may be found."""

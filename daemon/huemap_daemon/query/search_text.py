@@ -57,7 +57,7 @@ _FILLERS = frozenset(
 
 
 class Kind(Enum):
-    """What a word of a search can be. A colour or a date can be a name as well."""
+    """A kind says what a word of a search can be. A colour or a date can be a name as well."""
 
     NAME = auto()
     QUOTED = auto()
@@ -68,7 +68,7 @@ class Kind(Enum):
 
 
 class Word(NamedTuple):
-    """One word of a search, a quoted phrase, or a date."""
+    """A word is one unit of a search: a plain word, a quoted phrase or a date."""
 
     text: str
     kind: Kind

@@ -37,7 +37,7 @@ def saved(folder: Path, arrays: Arrays) -> Arrays:
 
 
 def mapped(folder: Path) -> Arrays | None:
-    """None if they are absent or damaged: the kernels trust the numbers in them."""
+    """Map a folder's arrays. Return None if they are absent or damaged, as kernels trust them."""
     try:
         checksums = json.loads((folder / _CHECKSUMS).read_bytes())
         arrays = {name: np.asarray(np.load(folder / f"{name}.npy", "c")) for name in checksums}

@@ -56,7 +56,7 @@ def cause_of(error: Exception, folder: Path) -> str:
 
 
 def is_damage(error: BaseException) -> bool:
-    """Whether the file itself is at fault, and not the disk's room or the statement."""
+    """Return whether the file itself is at fault, and not a full disk or the statement."""
     primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return isinstance(error, UnusableError) or primary_code in (
         sqlite3.SQLITE_CORRUPT,

@@ -17,7 +17,7 @@ _FIRST_RUN = "the first run compiles its search code, once"
 
 
 def printable(text: str) -> str:
-    """With control characters, and bytes that are not text, written as escapes."""
+    """Return the text with control characters, and bytes that are not text, as escapes."""
     return "".join(c if c.isprintable() else _escape(c) for c in text)
 
 
@@ -60,7 +60,7 @@ def print_json(value: object) -> None:
 
 @contextmanager
 def connected(why_slow: str = _FIRST_RUN) -> Iterator[Client]:
-    """A client, and a spinner if the daemon takes a while. Print nothing inside the block."""
+    """Yield a client, with a spinner if the daemon is slow. Print nothing inside the block."""
     done = threading.Event()
     spinner = threading.Thread(target=_spin, args=[done, why_slow], daemon=True)
     if sys.stderr.isatty():

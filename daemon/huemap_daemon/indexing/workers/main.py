@@ -23,7 +23,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 def serve(connection: Connection) -> None:
-    """Before each task the worker sends its number; the list of outcomes ends the job."""
+    """Run jobs. Send each task's number before it, and the list of outcomes at a job's end."""
     while True:
         job, limits = connection.recv()
         _set_soft_limit(resource.RLIMIT_AS, limits.memory_megabytes << 20)

@@ -109,7 +109,7 @@ class Pool:
 
 
 def give_up_or_wait(stage: str, failure: Failure) -> None:
-    """Unless the preview is at fault, its work stays due, and `status` says why."""
+    """Log a failure that is the preview's fault. Raise any other, so that its work stays due."""
     if not failure.lasting:
         raise HuemapError("internal", f"the {stage} stage cannot go on: {failure.reason}")
     log.error("the %s stage failed on a picture: %s", stage, failure.reason)

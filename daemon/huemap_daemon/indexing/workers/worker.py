@@ -60,11 +60,11 @@ class Worker:
 
     @property
     def is_outranked(self) -> bool:
-        """Whether it is idle in priority and should not be. Only root could raise it again."""
+        """Return whether the worker is wrongly at idle priority, which only root could undo."""
         return self._is_idle and not self._should_idle()
 
     def run(self, job: Job[Any, Any], limits: Limits) -> list[Any]:
-        """The outcomes of the first tasks: as many as fit in the worker's slice of time."""
+        """Return the outcomes of as many of the first tasks as fit in a slice of time."""
         task = None
         self._lower_priority_if_due()
         try:

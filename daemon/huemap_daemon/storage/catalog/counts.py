@@ -37,7 +37,7 @@ def work_left(db: Database, feature_stages: Iterable[str]) -> WorkLeft:
 
 
 def unfinished_stages(db: Database) -> frozenset[str]:
-    """The stages that could still change an answer; reading changes those of all."""
+    """Return the stages that could still change an answer, which is all while files are read."""
     (reading,) = db.execute(
         f"""SELECT EXISTS (SELECT 1 FROM photos WHERE {PENDING})
         OR EXISTS (SELECT 1 FROM photos WHERE metadata_due)
@@ -50,7 +50,7 @@ def unfinished_stages(db: Database) -> frozenset[str]:
 
 
 def searchable(db: Database, top: bytes) -> tuple[int, int]:
-    """How many photos at or below a folder can be found, and how many of those are offline."""
+    """Count the searchable photos at or below a folder, and those of them that are offline."""
     everything, offline = db.execute(
         """SELECT total(searchable), total(searchable * NOT online)
         FROM folders WHERE path >= ? AND path < ?""",

@@ -56,7 +56,7 @@ def set_online(db: Database, ids: Iterable[int], online: bool) -> None:
 
 
 def set_digest(db: Database, folder: int, digest: int, photos: int) -> None:
-    """Unless a photo has left or been postponed since the listing was compared."""
+    """Store a listing's digest, unless a photo has left or been postponed since the comparison."""
     db.execute(
         f"""UPDATE folders SET digest = ?2 WHERE id = ?1 AND ?3 =
         (SELECT count(*) FROM photos WHERE folder = ?1 AND +state != {State.POSTPONED}
@@ -107,5 +107,5 @@ def has_all_of(db: Database, new: bytes, old: bytes) -> bool:
 
 
 def delete(db: Database, ids: Iterable[int]) -> None:
-    """With their photos, and the pictures that only those show."""
+    """Delete folders with their photos, and the pictures that only those show."""
     db.execute(f"DELETE FROM folders WHERE id IN {LISTED}", [listed(ids)])

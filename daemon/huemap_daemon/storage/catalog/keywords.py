@@ -15,7 +15,7 @@ _TAGGED = """FROM photo_keywords CROSS JOIN photos AS own ON own.id = photo
 
 
 def replace(db: Database, photo: int, source: Source, keywords: Iterable[Sequence[str]]) -> None:
-    """Each keyword is a path through its hierarchy."""
+    """Set a photo's keywords from one source. Each is a path through its hierarchy."""
     db.execute("DELETE FROM photo_keywords WHERE photo = ? AND source = ?", [photo, source])
     add(db, photo, source, keywords)
 
@@ -48,7 +48,7 @@ def drop_source(db: Database, source: Source) -> None:
 
 
 def counts(db: Database, photos: Iterable[int] | None = None) -> list[tuple[str, int]]:
-    """How many of the photos, or of all, have each keyword."""
+    """Count how many of these photos, or of all, have each keyword."""
     if photos is None:
         # The few photos that are gone or paired are found once, so that no other is looked up.
         shown = """iif(photo IN (SELECT id FROM photos WHERE partner NOT NULL),
@@ -80,7 +80,7 @@ def only_in_files(db: Database, photo: int) -> list[str]:
 
 
 def of_pictures(db: Database) -> tuple[str, dict[int, str]]:
-    """Each picture and keyword that go together, as one list of numbers; and the keywords."""
+    """Return the text "picture,keyword,picture,keyword,…" of ids, and each keyword by its id."""
     (numbers,) = db.execute(
         f"SELECT group_concat(shown.picture || ',' || keyword) {_TAGGED}"
     ).fetchone()

@@ -122,7 +122,7 @@ def cameras(db: Database) -> dict[int, Camera]:
 
 
 def description_of(db: Database, photo: int) -> Description:
-    """What a JPEG lacks is taken from its RAW, and the other way round."""
+    """Return a photo's metadata. A JPEG and its RAW each fill in what the other lacks."""
     rows = db.execute(
         """SELECT title, caption, people, rating, coalesce(make, ''), coalesce(model, ''),
             coalesce(date_source, iif(taken NOT NULL, 'metadata', 'disk'))

@@ -65,7 +65,7 @@ def preview_tasks(stage: str, db: Database, limit: int, busy: Collection[int]) -
 
 
 def record_features(db: Database, stage: str, task: PreviewTask, record: bytes | None) -> None:
-    """Without a record, the stage failed; if the preview is at fault, its photos are read again."""
+    """Store a stage's record, or None if it failed. A damaged preview's photos are read again."""
     db.execute("DELETE FROM backlog WHERE stage = ? AND picture = ?", [stage, task.id])
     if record is not None:
         store_record(db, task.id, stage, record)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from huemap_core.arrays import Mask
 from huemap_core.features import Columns, Vectors
 from huemap_daemon.storage.record_schema import FIRST_STAGE
 
@@ -24,7 +25,7 @@ class Table(NamedTuple):
     stage: str
     columns: Columns
     versions: Mapping[str, int]
-    present: NDArray[np.bool_]
+    present: Mask
 
     def vectors(self, row: int) -> Vectors:
         return {name: column[row].copy() for name, column in self.columns.items()}
@@ -39,7 +40,7 @@ class Snapshot:
     # The start of each picture's hash, which breaks ties. It is 0 once the picture is deleted.
     hash_prefix: NDArray[np.uint64]
     # The pictures that some photo is shown as.
-    live: NDArray[np.bool_]
+    live: Mask
     # These columns have one entry for each photo, and all the others one for each picture.
     photos: Columns
     tables: Mapping[str, Table]
@@ -74,14 +75,14 @@ class Snapshot:
 
     @property
     def reading(self) -> bool:
-        """Whether pictures are still arriving, or their first features changing."""
+        """Return whether files are still being read, or their first features computed."""
         return FIRST_STAGE in self.unfinished
 
     def is_upgrading(self, stage: str = FIRST_STAGE) -> bool:
         return stage in self.outgoing
 
     def covers(self, table: Table) -> bool:
-        """Whether every live row has the table's features."""
+        """Return whether every live row has the table's features."""
         key = "covers", table.stage, *table.versions.items()
         return self.cached(key, lambda: not (self.live & ~table.present).any())
 
@@ -94,7 +95,7 @@ class Snapshot:
         return old if old and (having is None or having in old.versions) else self.tables[stage]
 
     def rows_with_values(self, pairs: str) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
-        """From the catalog's text "picture,value,picture,value,…", for the pictures with rows."""
+        """Parse "picture,value,picture,value,…" into rows and values. Skip pictures with no row."""
         pictures, values = np.fromstring(pairs, np.int64, sep=",").reshape(-1, 2).T
         rows = find_rows(self.ids, pictures)
         return rows[rows >= 0], values[rows >= 0]
@@ -107,7 +108,7 @@ class Snapshot:
     def row_of(self, picture: int) -> int | None:
         return _find_row(self.ids, picture)
 
-    def has_photo(self, mask: NDArray[np.bool_], photo: int) -> bool:
+    def has_photo(self, mask: Mask, photo: int) -> bool:
         """Return whether a mask of photos is true for the one with this id."""
         row = _find_row(self.photos["ids"], photo)
         return row is not None and bool(mask[row])
@@ -121,7 +122,7 @@ def _find_row(ids: NDArray[np.int64], wanted: int) -> int | None:
 def find_rows(
     ids: NDArray[np.int64], wanted: NDArray[np.int64] | Sequence[int]
 ) -> NDArray[np.intp]:
-    """The row of each wanted id among ascending `ids`, or −1."""
+    """Return the row of each wanted id among ascending `ids`, or −1."""
     if not len(ids):
         return np.full(len(wanted), -1)
     rows = np.minimum(np.searchsorted(ids, wanted), len(ids) - 1)
