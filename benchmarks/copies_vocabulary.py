@@ -17,15 +17,15 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from edits import EDITS, jpeg
+from huemap_core.arrays import Floats
 from huemap_core.features.keypoints import find_keypoints
 from huemap_core.features.keypoints.description import WIDTH
 from huemap_core.features.keypoints.words import BIT_VALUES, STORED
 from huemap_core.imaging import open_preview, read_pixels
-from huemap_core.som import Search, Tree, find_winners
+from huemap_core.som import SearchWidth, Tree, find_winners
 from huemap_core.som.batch import FIRST_TRAINED_LEVEL, refine
 from product import report
 
-Floats = NDArray[np.float32]
 Words = NDArray[np.integer]
 
 DEPTH = 8  # 65,536 nodes, which as bytes take 2 MB
@@ -40,7 +40,7 @@ def signs(bits: int, vectors: Floats) -> Words:
 
 
 def nodes(tree: Tree, vectors: Floats) -> Words:
-    return np.asarray(find_winners(tree, vectors, Search(kept=1, margin=1))[-1])
+    return np.asarray(find_winners(tree, vectors, SearchWidth(kept=1, margin=1))[-1])
 
 
 def measure(name: str, words_of: Callable[[Floats], Words], pairs: list[list[Floats]]) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from huemap_core.arrays import Floats
-from huemap_core.som.search import Search, find_winners
+from huemap_core.som.search import SearchWidth, find_winners
 from huemap_core.som.tree import Nodes, Tree
 
 DISTANCES_AT_ONCE = 1 << 22
@@ -23,7 +23,7 @@ def two_nearest(weights: Floats, inputs: Floats) -> Nodes:
     return nearest
 
 
-def tree_search_quality(tree: Tree, inputs: Floats, search: Search, level: int) -> float:
+def tree_search_quality(tree: Tree, inputs: Floats, search: SearchWidth, level: int) -> float:
     """The share of inputs for which the tree search finds a node as near as a full search does."""
     found = find_winners(tree, inputs, search)[level]
     best = two_nearest(tree.level(level), inputs)[0]

@@ -6,11 +6,11 @@ from numba import njit
 from huemap_core.arrays import Floats
 from huemap_core.som.batch import principal_plane
 from huemap_core.som.kernels import descend
-from huemap_core.som.search import Search
+from huemap_core.som.search import SearchWidth
 from huemap_core.som.tree import Tree
 
-BASIC = Search(kept=1)
-WIDE = Search(kept=1, margin=1)
+BASIC = SearchWidth(kept=1)
+WIDE = SearchWidth(kept=1, margin=1)
 
 STAGES = 200
 RATE = 0.01
@@ -56,7 +56,7 @@ def train_online(
     depth: int,
     steps: int,
     *,
-    search: Search = WIDE,
+    search: SearchWidth = WIDE,
     correcting: bool = False,
     first_radius: float | None = None,
     last_radius: float = 1.0,

@@ -43,7 +43,7 @@ PHOTO_AGREEMENT, PRINT_AGREEMENT = 0.6, 0.97
 BLANK, PRINT_BLANK = 0.5, 0.25  # grey levels of spread, and the share of such blocks in print
 
 
-class Window(NamedTuple):
+class PageWindow(NamedTuple):
     """A window is a square of the page, at the size of a preview."""
 
     sample: Sample
@@ -102,7 +102,7 @@ def lie_together(first: Relation, second: Relation) -> bool:
     return is_in_page and share_of(second.warp @ np.linalg.inv(first.warp)) > LEAST_INSIDE
 
 
-def _windows(page: Pixels) -> Iterator[Window]:
+def _windows(page: Pixels) -> Iterator[PageWindow]:
     """Yield squares of each size that overlap by half, the largest first."""
     height, width = page.shape[:2]
     for side in sorted({min(side, height, width) for side in WINDOW_SIDES}, reverse=True):
@@ -117,7 +117,7 @@ def _windows(page: Pixels) -> Iterator[Window]:
             for left in lefts:
                 square = resized(page[top:, left:][:side, :side], PREVIEW_SIDE, PREVIEW_SIDE)
                 to_pixel = np.array([[side, 0, left], [0, side, top], [0, 0, 1]])
-                yield Window(Sample(square, (side, side)), to_pixel / [[width], [height], [1]])
+                yield PageWindow(Sample(square, (side, side)), to_pixel / [[width], [height], [1]])
 
 
 def _grey(rgb: Pixels) -> Floats:

@@ -4,7 +4,7 @@ Exports a map's upkeep, views and pictures, and the tree with its search."""
 from huemap_core.som.kinds import MAPS
 from huemap_core.som.painting import paint_colours, paint_photos, paint_u_matrix
 from huemap_core.som.photo_map import PhotoMap, place
-from huemap_core.som.search import Search, find_winners
+from huemap_core.som.search import SearchWidth, find_winners
 from huemap_core.som.tree import Tree
 from huemap_core.som.upkeep import adapt
 from huemap_core.som.views import (
@@ -24,7 +24,7 @@ __all__ = [
     "NO_ROW",
     "Node",
     "PhotoMap",
-    "Search",
+    "SearchWidth",
     "Summary",
     "Tree",
     "adapt",

@@ -7,7 +7,7 @@ import numpy as np
 
 from huemap_core.arrays import Floats
 from huemap_core.som.kernels import add_to_nodes
-from huemap_core.som.search import Search, find_winners
+from huemap_core.som.search import SearchWidth, find_winners
 from huemap_core.som.tree import Nodes, Tree, subdivide
 
 Sample = Callable[[int], Iterator[Floats]]
@@ -15,7 +15,7 @@ Sample = Callable[[int], Iterator[Floats]]
 AssignedInputs = Iterable[tuple[Floats, Nodes]]
 """Chunks of inputs, each with their bottom nodes."""
 
-SEARCH = Search(kept=8)
+SEARCH = SearchWidth(kept=8)
 # 4×4 is the smallest grid that has an inside to bend.
 FIRST_TRAINED_LEVEL = 2
 # The neighbourhood's radius in nodes, a pass. Upper levels stay stiff, so the map does not fold.

@@ -12,9 +12,9 @@ from huemap_core.features import Columns
 from huemap_core.features.lab import lab_of
 from huemap_core.features.regions import embedding
 from huemap_core.som.main_colours import picture_colours
-from huemap_core.som.search import Search
+from huemap_core.som.search import SearchWidth
 
-Rows = slice | NDArray[np.intp]
+RowsOrSlice = slice | NDArray[np.intp]
 
 BIN_COLOURS = (32 + 64 * np.indices((4, 4, 4)).reshape(3, -1).T).astype(np.float32)
 """(64, 3): the sRGB colour at the middle of each bin of the histogram."""
@@ -42,7 +42,7 @@ def _histogram_axes() -> Floats:
     return np.asarray(axes / 255, np.float32)
 
 
-def colour_inputs(columns: Columns, rows: Rows) -> Floats:
+def colour_inputs(columns: Columns, rows: RowsOrSlice) -> Floats:
     """Return (n, 32): the histogram, in which like bins count as alike, and two colours."""
     colours = picture_colours(columns["palette"][rows])
     return np.hstack(
@@ -54,12 +54,12 @@ def colour_inputs(columns: Columns, rows: Rows) -> Floats:
     )
 
 
-def has_embedding(columns: Columns, rows: Rows) -> Mask:
+def has_embedding(columns: Columns, rows: RowsOrSlice) -> Mask:
     """Return which rows have their embedding. Until then, it is all zeros."""
     return np.asarray(columns[embedding.WHOLE][rows].any(axis=1))
 
 
-def look_inputs(columns: Columns, rows: Rows) -> Floats:
+def look_inputs(columns: Columns, rows: RowsOrSlice) -> Floats:
     """Return the embeddings' first numbers, of length 1. The look stands in for a missing one."""
     inputs = columns[embedding.WHOLE][rows, :EMBEDDING_AXES].astype(np.float32)
     lacking = ~has_embedding(columns, rows)
@@ -67,7 +67,7 @@ def look_inputs(columns: Columns, rows: Rows) -> Floats:
     return np.asarray(inputs / np.linalg.norm(inputs, axis=1, keepdims=True).clip(1), np.float32)
 
 
-def _always(columns: Columns, rows: Rows) -> Mask:
+def _always(columns: Columns, rows: RowsOrSlice) -> Mask:
     return np.ones(len(columns["palette"][:, :0][rows]), np.bool_)
 
 
@@ -76,20 +76,24 @@ class MapKind(NamedTuple):
 
     feature: str
     """The feature that decides the layout. A new version of it calls for a new map."""
-    to_inputs: Callable[[Columns, Rows], Floats]
+    to_inputs: Callable[[Columns, RowsOrSlice], Floats]
     width: int
-    search: Search
+    search: SearchWidth
     """The search that places pictures."""
     favours_rare_colours: bool = False
-    is_final: Callable[[Columns, Rows], Mask] = _always
+    is_final: Callable[[Columns, RowsOrSlice], Mask] = _always
     """It tells which rows have all their inputs. The others are placed again when they do."""
 
 
 MAPS = {
     "colour": MapKind(
-        "palette", colour_inputs, HISTOGRAM_AXES + 6, Search(kept=32), favours_rare_colours=True
+        "palette",
+        colour_inputs,
+        HISTOGRAM_AXES + 6,
+        SearchWidth(kept=32),
+        favours_rare_colours=True,
     ),
     "look": MapKind(
-        embedding.WHOLE, look_inputs, EMBEDDING_AXES, Search(kept=64), is_final=has_embedding
+        embedding.WHOLE, look_inputs, EMBEDDING_AXES, SearchWidth(kept=64), is_final=has_embedding
     ),
 }

@@ -9,8 +9,8 @@ from huemap_core.som.kernels import descend
 from huemap_core.som.tree import Nodes, Tree
 
 
-class Search(NamedTuple):
-    """A search says how much of the tree is looked at to find a winner."""
+class SearchWidth(NamedTuple):
+    """A search width says how much of the tree is looked at to find a winner."""
 
     kept: int
     """How many nodes of a level have their children searched."""
@@ -18,7 +18,7 @@ class Search(NamedTuple):
     """How many rings of nodes around those children are searched too."""
 
 
-def find_winners(tree: Tree, inputs: Floats, search: Search) -> Nodes:
+def find_winners(tree: Tree, inputs: Floats, search: SearchWidth) -> Nodes:
     """(n, width) -> (depth + 1, n): each input's winner at each level."""
     winners = np.empty((tree.depth + 1, len(inputs)), np.int32)
     descend(tree.weights, np.ascontiguousarray(inputs), search.kept, search.margin, winners)

@@ -68,10 +68,10 @@ class Indexer:
 
     def _do_batch(self) -> None:
         with self._wake:
-            while self.paused or not (claim := self._next_batch()):
+            while self.paused or not (due := self._next_batch()):
                 self.problem = None
                 self._wake.wait()
-            stage, batch = claim
+            stage, batch = due
             ids = {task.id for task in batch}
             self._busy[stage.kind] |= ids
             self._workers_at[stage.kind] += 1

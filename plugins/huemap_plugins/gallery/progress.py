@@ -24,7 +24,7 @@ _LONGEST_SAMPLE_SECONDS = 60.0
 _SHORTEST_SAMPLE_SECONDS = 2.0
 
 
-class Progress(msgspec.Struct):
+class IndexingProgress(msgspec.Struct):
     """This says how much of the indexing is done, and the time left once that can be told."""
 
     percent: int
@@ -38,7 +38,7 @@ class ProgressEstimator:
         self._lock = threading.Lock()
         self._samples: deque[tuple[float, Mapping[str, int]]] = deque()
 
-    def estimate(self, status: Status, now: float) -> Progress | None:
+    def estimate(self, status: Status, now: float) -> IndexingProgress | None:
         is_working = status.pending and not status.paused and not status.problem
         with self._lock:
             if not is_working:
@@ -48,7 +48,9 @@ class ProgressEstimator:
             return None
         photos = max(status.photos + status.unsearchable, status.pending)
         whole = _usual_seconds(dict.fromkeys(status.stages, photos))
-        return Progress(int(100 * (1 - _usual_seconds(status.stages) / (whole or 1))), seconds)
+        return IndexingProgress(
+            int(100 * (1 - _usual_seconds(status.stages) / (whole or 1))), seconds
+        )
 
     def _seconds_left(self, waiting: Mapping[str, int], now: float) -> float | None:
         """Time the stages that have moved by their own pace, and the others by the usual one."""

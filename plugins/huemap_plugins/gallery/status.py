@@ -5,7 +5,7 @@ import time
 import msgspec
 
 from huemap_plugins.gallery import desktop
-from huemap_plugins.gallery.progress import Progress, ProgressEstimator
+from huemap_plugins.gallery.progress import IndexingProgress, ProgressEstimator
 from huemap_protocol import Client, HuemapError, Status, limits, requests, uri_of
 
 
@@ -20,7 +20,7 @@ class GalleryStatus(msgspec.Struct):
     # The URI of the folder to offer, while there is no root.
     pictures: str | None = None
     # The progress of indexing, while there are photos to index.
-    progress: Progress | None = None
+    progress: IndexingProgress | None = None
 
 
 def read_status(identity: str, estimator: ProgressEstimator, is_watched: bool) -> GalleryStatus:

@@ -34,7 +34,7 @@ def gaussian(side, node, radius):
     return np.exp(-(gaps**2).sum(axis=0) / (2 * radius**2))[..., None], gaps.max(axis=0)[..., None]
 
 
-@pytest.mark.parametrize("search", [BASIC, WIDE, som.Search(kept=5)])
+@pytest.mark.parametrize("search", [BASIC, WIDE, som.SearchWidth(kept=5)])
 @given(seed=st.integers(0, 99))
 def test_search_finds_the_winners_that_a_plain_one_does(search, seed):
     tree, inputs = random_tree(seed, inputs=3)
@@ -44,7 +44,7 @@ def test_search_finds_the_winners_that_a_plain_one_does(search, seed):
 
 def test_keeping_every_node_is_a_full_search():
     tree, inputs = random_tree(0, inputs=200)
-    assert tree_search_quality(tree, inputs, som.Search(kept=64), 4) == 1
+    assert tree_search_quality(tree, inputs, som.SearchWidth(kept=64), 4) == 1
     assert tree_search_quality(tree, inputs, BASIC, 4) < 0.2
 
 

@@ -58,9 +58,9 @@ def find_peaks(space: list[Floats], limit: int) -> Peaks:
     sigmas = FINEST_SIGMA * 2 ** (octaves + level / LEVELS)
     size = np.array(space[0].shape[:0:-1])
     inside = np.minimum(points, size - 1 - points).min(axis=1) / (REACH * sigmas)
-    merit = strength * sigmas**SIZE_BIAS * np.minimum(inside, 1) ** 2
-    merit /= _surroundings(points, strength, size) ** SURROUNDINGS_BIAS
-    best = np.argsort(-merit, kind="stable")
+    scores = strength * sigmas**SIZE_BIAS * np.minimum(inside, 1) ** 2
+    scores /= _surroundings(points, strength, size) ** SURROUNDINGS_BIAS
+    best = np.argsort(-scores, kind="stable")
     best = best[inside[best] > 0.4][:limit]
     return Peaks(
         points[best].astype(np.float32),

@@ -78,10 +78,10 @@ def rank_refractory(
         rows, drives, largest = map(np.concatenate, zip(*found, strict=True))
         if not strict and 0 < limit <= len(rows):
             to_beat[0] = (1 - np.partition(drives, -limit)[-limit]) ** 2
-    ties, kept = candidates.hash_prefix[rows], np.arange(len(rows))
+    hash_prefix, kept = candidates.hash_prefix[rows], np.arange(len(rows))
     if strict:
-        kept = fired_rows(drives, largest, ties, THRESHOLDS[request])
-    kept = best_of(kept, drives[kept], ties, limit)
+        kept = fired_rows(drives, largest, hash_prefix, THRESHOLDS[request])
+    kept = best_of(kept, drives[kept], hash_prefix, limit)
     return Ranking(rows[kept], drives[kept])
 
 

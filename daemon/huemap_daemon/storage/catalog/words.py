@@ -57,8 +57,8 @@ def compact(db: Database, max_deleted_fraction: float) -> None:
     """Rid the index of deleted words, and renew the bitmaps, if enough has changed."""
     newest = _newest_document(db)
     (count,) = db.execute("SELECT count(*) FROM documents").fetchone()
-    lingering = newest - count - (connection.fact(db, "documents purged") or 0)
-    is_purging = lingering > count * max_deleted_fraction
+    unpurged = newest - count - (connection.fact(db, "documents purged") or 0)
+    is_purging = unpurged > count * max_deleted_fraction
     if is_purging:
         db.execute("INSERT INTO words (words) VALUES ('optimize')")
         connection.set_fact(db, "documents purged", newest - count)
