@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from huemap_core.features.canvas import Canvas
-from huemap_core.features.regions.segments import segment
+from huemap_core.features.regions.segments import SIDE, segment
 from huemap_protocol import Client
 from product import daemon_in, report, scratch_folder, seconds_until
 from refractory_photos import (
@@ -71,18 +71,23 @@ def scores_of(
     return scores
 
 
+def object_mask(pixels: Pixels) -> NDArray[np.bool_]:
+    regions = segment(Canvas(pixels))
+    return regions.is_object[regions.labels].reshape(SIDE, SIDE)
+
+
 def measure_classifier(data: Path) -> None:
     photos = split_photos(data, held_out=True)
     right, labelled = np.zeros(2), np.zeros(2)
     for pixels, truth in (msrc_labelled(path) for path, theme in photos if "msrc" in theme):
-        mask = segment(Canvas(pixels)).object_mask.astype(np.uint8)
+        mask = object_mask(pixels).astype(np.uint8)
         found = cv2.resize(mask, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
         right += (truth * np.dstack([1 - found, found])).sum((0, 1))
         labelled += truth.sum((0, 1))
     report("balanced accuracy, held-out MSRC pixels", (right / labelled).mean(), at_least=0.88)
 
     scenes = [photo for photo in photos if photo.theme.startswith("scenes")]
-    areas = np.array([segment(Canvas(preview_of(path))).object_mask.mean() for path, _ in scenes])
+    areas = np.array([object_mask(preview_of(path)).mean() for path, _ in scenes])
     natural = np.array([photo.theme in NATURAL_SCENES for photo in scenes])
     built = areas >= MOSTLY_BUILT
     report(

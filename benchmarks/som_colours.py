@@ -16,7 +16,7 @@ from huemap_core.imaging import open_preview
 from huemap_core.som.kinds import BIN_COLOURS
 from huemap_core.som.rare_colours import FAIR_SHARE, FAMILIES, colour_families
 from som_libraries import Library, read_previews, real_library
-from som_paper import STEPS, histogram_shares, report, train_online
+from som_paper import STEPS, corrected, histogram_shares, report, train_online
 
 LEVELS = (3, 4, 5)
 LEAST_GAIN = 1.4
@@ -29,7 +29,7 @@ Colours = NDArray[np.uint8]
 def galsom_colours(library: Library, depth: int) -> list[Colours]:
     """Train the paper's map, and return each level as the mean colours of its histograms."""
     tree = train_online(histogram_shares(library.columns["histogram"]), depth, STEPS)
-    return [to_bytes(tree.corrected().grid(level) @ BIN_COLOURS) for level in range(depth + 1)]
+    return [to_bytes(corrected(tree).grid(level) @ BIN_COLOURS) for level in range(depth + 1)]
 
 
 def mean_colours(library: Library, nodes: NDArray[np.int32]) -> Colours:

@@ -16,7 +16,7 @@ from huemap_core.som.batch import FIRST_TRAINED_LEVEL, refine
 from som_quality import quantisation_error, topographic_error, tree_search_quality
 
 sys.path.append(str(Path(__file__).parents[1] / "core" / "fitting"))
-from som_online import WIDE, train_online
+from som_online import WIDE, corrected, train_online
 
 DEPTH = 7
 STEPS = 250_000
@@ -71,7 +71,7 @@ def table_1(inputs: Floats) -> None:
     print(f"  {'the paper, with correction':<44}", *(f"{q:5.1f}" for q in PAPER_CORRECTED))
     plain = train_online(inputs, DEPTH, STEPS)
     _row("without correction", plain, inputs)
-    once = _row("corrected once, at the end", plain.corrected(), inputs)
+    once = _row("corrected once, at the end", corrected(plain), inputs)
     throughout = _row(
         "corrected throughout", train_online(inputs, DEPTH, STEPS, correcting=True), inputs
     )
@@ -80,7 +80,7 @@ def table_1(inputs: Floats) -> None:
         ("stiff end (radius 12)", train_online(inputs, DEPTH, STEPS // 5, last_radius=12)),
     ):
         _row(name, tree, inputs)
-        _row("  the same, corrected once", tree.corrected(), inputs)
+        _row("  the same, corrected once", corrected(tree), inputs)
     tree = train_online(inputs[HELD_OUT:], DEPTH, STEPS, correcting=True)
     _row(f"corrected throughout; {HELD_OUT} unseen photos", tree, inputs[:HELD_OUT])
     target = PAPER_CORRECTED[-1]

@@ -51,6 +51,11 @@ def train_steps(
             first += side * side
 
 
+def corrected(tree: Tree) -> Tree:
+    """Apply Prentis's multi-resolution correction (his equation 2)."""
+    return Tree.over(tree.grid(tree.depth))
+
+
 def train_online(
     inputs: Floats,
     depth: int,
@@ -64,7 +69,7 @@ def train_online(
 ) -> Tree:
     """Train on (n, width) inputs with the `BASIC` or the `WIDE` search.
 
-    The paper corrects once, afterwards: call `Tree.corrected` on the result. With `correcting`, the
+    The paper corrects once, afterwards: call `corrected` on the result. With `correcting`, the
     tree is corrected after every stage, so the bottom learns from the search it will be used with.
     """
     random = np.random.default_rng(seed)
@@ -75,5 +80,5 @@ def train_online(
         chosen = inputs[random.integers(len(inputs), size=steps // STAGES)]
         train_steps(tree.weights, chosen, search.kept, search.margin, RATE, radii)
         if correcting:
-            tree = tree.corrected()
+            tree = corrected(tree)
     return tree

@@ -68,10 +68,6 @@ class Tree:
         """(2^level, 2^level, width): the weights of a level by row and column."""
         return self.level(level).reshape(1 << level, 1 << level, -1)
 
-    def corrected(self) -> Self:
-        """Prentis's multi-resolution correction (his equation 2)."""
-        return self.over(self.grid(self.depth))
-
     def distances(self, level: int, nodes: Nodes, inputs: Floats) -> Floats:
         """(n,): |x − w|, from each input to its node of a level."""
         gaps = self.level(level)[nodes] - inputs

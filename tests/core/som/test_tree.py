@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from som_online import BASIC, REACH, WIDE, train_online, train_steps
+from som_online import BASIC, REACH, WIDE, corrected, train_online, train_steps
 
 from huemap_core import som
 from huemap_core.som.batch import INERTIA, batch_step
@@ -50,11 +50,11 @@ def test_keeping_every_node_is_a_full_search():
 
 def test_correction_makes_each_node_the_mean_of_the_bottom_nodes_under_it():
     tree, _ = random_tree(0)
-    corrected, bottom = tree.corrected(), np.arange(256, dtype=np.int32)
+    averaged, bottom = corrected(tree), np.arange(256, dtype=np.int32)
     for level in range(5):
         over = ancestors(bottom, 4, level)
         means = [tree.level(4)[over == node].mean(axis=0) for node in range(4**level)]
-        np.testing.assert_allclose(corrected.level(level), means, atol=1e-6)
+        np.testing.assert_allclose(averaged.level(level), means, atol=1e-6)
 
 
 @given(seed=st.integers(0, 99), radius=st.floats(0.5, 3, width=32))

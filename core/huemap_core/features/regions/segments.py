@@ -40,11 +40,6 @@ class Segments(NamedTuple):
         return self.odds > 0
 
     @property
-    def object_mask(self) -> NDArray[np.bool_]:
-        """(SIDE, SIDE)."""
-        return self.is_object[self.labels].reshape(SIDE, SIDE)
-
-    @property
     def areas(self) -> Floats:
         """(REGIONS,) the share of the visible picture."""
         visible = np.bincount(self.labels, self.opacity, REGIONS)
