@@ -24,7 +24,7 @@ _CACHE_ENTRIES = (
     "catalog.sqlite",
     "catalog.sqlite-wal",
     "catalog.sqlite-shm",
-    *("index", "maps", "words", "sieve"),
+    *("index", "maps", "words", "sieve", "embedding-signs"),
 )
 
 log = logging.getLogger(__name__)
