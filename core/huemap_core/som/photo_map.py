@@ -149,6 +149,6 @@ def place(photo_map: PhotoMap, columns: Columns) -> PhotoMap:
         photo_map.placement, Placement.blank(len(new), photo_map.depth), strict=True
     )
     placement = Placement._make(map(np.concatenate, pairs))
-    for array, values in zip(placement, found, strict=True):
-        array[rows] = values
+    for name in Placement._fields:
+        getattr(placement, name)[rows] = getattr(found, name)
     return replace(photo_map, placement=placement)
