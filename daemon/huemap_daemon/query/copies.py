@@ -57,7 +57,7 @@ def files_of_copies(
     if same is not None:
         found = {**found, same: Relation.of_equals(size)}
 
-    own, dismissed = {p.id for p in example.selves}, snapshot.cached("marks", binder.dismissed)
+    own, dismissed = {p.id for p in example.own_photos}, snapshot.cached("marks", binder.dismissed)
     apart = {photo.id for pair in dismissed if own & {p.id for p in pair} for photo in pair}
     rows = snapshot.rows_of(list(found))
     groups = photos_of(view.hiding(apart), rows[view.allowed[rows]])
@@ -70,7 +70,7 @@ def files_of_copies(
         # A blank picture says too little for an equal preview to make a copy.
         if is_identical or photo.picture != same or not is_blank:
             relation = found[photo.picture].between(size, (photo.width, photo.height))
-            has_raw = photo.raw or any(own.raw for own in example.selves)
+            has_raw = photo.raw or any(own.raw for own in example.own_photos)
             kind = kind_of_copy(relation, is_identical, has_raw)
             copies.append((Member(photo, kind, relation), companions))
     return sorted(copies, key=lambda copy: (-copy[0].relation.score, copy[0].photo.hash))

@@ -36,7 +36,7 @@ class Example(NamedTuple):
     # This is set if the preview is this photo's, from the catalog.
     photo: Photo | None = None
     # These photos are the very file, and so they are never its matches.
-    selves: tuple[Photo, ...] = ()
+    own_photos: tuple[Photo, ...] = ()
     fingerprint: bytes | None = None
     # This is None if only the preview is left, as of an offline photo.
     original: Original | None = None
@@ -73,7 +73,7 @@ class ExampleReader:
         preview = self._library.snapshot.cached(key, partial(self._cut, whole, crop))
         size = size_of(crop, (whole.width, whole.height))
         original = (whole.original or Original(None, whole.preview))._replace(part=crop)
-        return Example(*size, preview, None, whole.selves, None, original, whole)
+        return Example(*size, preview, None, whole.own_photos, None, original, whole)
 
     def of_upload(self, content: bytes) -> Example:
         original = Original(None, content)
@@ -141,31 +141,33 @@ class ExampleReader:
     def _of_file(self, path: bytes) -> Example:
         names = [path, os.path.realpath(path)] if os.path.islink(path) else [path]
         with self._library.read() as db:
-            selves = [photo for name in names if (photo := photos.at(db, name))]
+            own_photos = [photo for name in names if (photo := photos.at(db, name))]
         try:
             on_disk = stat_of(os.stat(path))[:2]
             usable = [
-                p for p in selves if (p.size, p.mtime) == on_disk and p.state >= State.GLIMPSED
+                p for p in own_photos if (p.size, p.mtime) == on_disk and p.state >= State.GLIMPSED
             ]
         except OSError as error:
-            if not selves or selves[0].online:
+            if not own_photos or own_photos[0].online:
                 raise paths.unreachable(path, error) from error
-            usable = selves
+            usable = own_photos
         for photo in usable:
-            if example := self._of_photo(photo, selves):
+            if example := self._of_photo(photo, own_photos):
                 return example
         original = Original(path)
         decoded = self._decoders.run_or_raise(originals.decoded, original, paths.shown(path))
         size = decoded.width, decoded.height
-        return Example(*size, decoded.preview, None, tuple(selves), fingerprint_at(path), original)
+        return Example(
+            *size, decoded.preview, None, tuple(own_photos), fingerprint_at(path), original
+        )
 
-    def _of_photo(self, photo: Photo, selves: list[Photo]) -> Example | None:
+    def _of_photo(self, photo: Photo, own_photos: list[Photo]) -> Example | None:
         with self._library.read() as db:
             if not (preview := pictures.previews(db, [photo.picture]).get(photo.picture)):
                 return None
         original = Original(photo.path, turn=photo.turn) if photo.online else None
         size = photo.width, photo.height
-        return Example(*size, preview, photo, tuple(selves), photo.fingerprint, original)
+        return Example(*size, preview, photo, tuple(own_photos), photo.fingerprint, original)
 
 
 def _of_kept(kept: examples.OutsidePicture) -> Example:

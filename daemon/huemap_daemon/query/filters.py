@@ -38,7 +38,7 @@ def _within(uri: str, photos: Columns, db: Database) -> Mask:
 
 
 def _shape(shape: Shape, photos: Columns, _: Database) -> Mask:
-    """Each photo has one shape, so a panorama is no landscape."""
+    """Admit the photos of one shape. Each has only one, so a panorama is no landscape."""
     low, high = _ASPECTS[shape]
     aspect = photos["width"].astype(np.float32) / np.maximum(photos["height"], 1, dtype=np.float32)
     return np.asarray((aspect >= low) & (aspect < high))

@@ -27,9 +27,9 @@ class RankedList:
     view: LibraryView
     # The answer is complete once this stage of indexing is.
     stage: str
-    # It gives up to so many of the best rows. A longer list only adds to a shorter one.
+    # This function returns the best rows up to a limit. A longer list only adds to a shorter one.
     best: Callable[[int], Ranking]
-    # It counts all the matches. Without it, they are ranked to be counted.
+    # This function counts all the matches. Without it, they are ranked to be counted.
     count: Callable[[], SupportsInt] | None
     # Among the photos of one picture, one that is in this mask is shown.
     preferred: Mask | None = None
@@ -40,6 +40,7 @@ class RankedList:
 def page_of(
     ranked: RankedList, request: requests.Similar | requests.Search | requests.Sketch
 ) -> Matches:
+    """Rank as many rows as the requested page needs, and make matches of that page."""
     view, end = ranked.view, request.offset + request.limit
     limits.check_page(end)
     best, count = ranked.best, ranked.count
@@ -68,7 +69,7 @@ def matches_of(
 def photos_of(view: LibraryView, rows: Rows, preferred: Mask | None = None) -> list[list[Photo]]:
     """Return for each row the photos of its picture, the one to show first, and then their RAWs."""
     pictures = view.snapshot.ids[rows].tolist()
-    twins: dict[int, list[Photo]] = {picture: [] for picture in pictures}
+    by_picture: dict[int, list[Photo]] = {picture: [] for picture in pictures}
     with view.library.read() as db:
         found = {p.id: p for p in photos.showing(db, pictures) if p.id not in view.hidden}
         raws = [raw for raw in photos.raws_of(db, found) if raw.id not in view.hidden]
@@ -78,13 +79,13 @@ def photos_of(view: LibraryView, rows: Rows, preferred: Mask | None = None) -> l
         return not view.admits(photo), not photo.online, is_other, photo.raw or photo.is_film
 
     for photo in found.values():
-        twins[photo.picture].append(photo)
-    for same in twins.values():
+        by_picture[photo.picture].append(photo)
+    for same in by_picture.values():
         if len(same) > 1:
             same[:] = sorted(in_order_of_preference(same), key=drawbacks)
     for raw in raws:
-        twins[found[raw.partner or 0].picture].append(raw)
-    return [twins[picture] for picture in pictures]
+        by_picture[found[raw.partner or 0].picture].append(raw)
+    return [by_picture[picture] for picture in pictures]
 
 
 def match_of(

@@ -57,8 +57,8 @@ class LibraryView:
 
     def without(self, like: Sequence[Example], unlike: Sequence[Example] = ()) -> Self:
         """Leave out the examples' own files. Their copies stay, but not a counter-example's."""
-        selves = [photo for example in (*like, *unlike) for photo in example.selves]
-        hidden, pictures = self.hidden | {p.id for p in selves}, {p.picture for p in selves}
+        own_photos = [photo for example in (*like, *unlike) for photo in example.own_photos]
+        hidden, pictures = self.hidden | {p.id for p in own_photos}, {p.picture for p in own_photos}
         with self.library.read() as db:
             others = [
                 p for p in photos.showing(db, pictures) if hidden.isdisjoint((p.id, p.partner))

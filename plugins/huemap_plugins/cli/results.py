@@ -48,7 +48,7 @@ def print_paths(paths: Iterable[str], null: bool) -> None:
 
 
 def mention_gallery(address: str) -> None:
-    """In case no browser comes up. With none to try, the address has been printed already."""
+    """Print the address in case no browser comes up. With none to try, it is printed already."""
     from huemap_plugins.gallery.opening import has_browser
 
     if has_browser() and sys.stderr.isatty():
