@@ -88,10 +88,13 @@ def size(_: Path, scratch: Path) -> None:
 
 
 def search(data: Path, scratch: Path) -> None:
-    """The clips pan over photos that are not in the library. Half of them fade in from black."""
+    """A clip pans over a photo that the library lacks, though it has others of that scene."""
     dice, frames = random.Random(1), {}
-    scenes = sorted((data / "holidays").glob("*00.jpg"))
-    for number, source in enumerate(dice.sample(scenes, CLIPS)):
+    sources = dice.sample(sorted((data / "holidays").glob("*00.jpg")), CLIPS)
+    (others := scratch / "others").mkdir()
+    for path in {*(data / "holidays").glob("*.jpg")} - {*sources}:
+        (others / path.name).symlink_to(path)
+    for number, source in enumerate(sources):
         with Image.open(source) as photo:
             shots = pan(photo.convert("RGB"), 10 * RATE, (384, 216), dice.uniform(0.6, 0.9))
             shown = list(_faded(shots) if number % 2 else shots)
@@ -103,7 +106,7 @@ def search(data: Path, scratch: Path) -> None:
             decoded[at].to_image().save(frame := scratch / f"{number}-{at}.jpg", quality=90)
             frames[frame] = clip
     with daemon_in(scratch / "home") as client:
-        client.add([scratch / "clips", data / "wang", data / "corel", data / "scenes"])
+        client.add([scratch / "clips", others, data / "wang"])
         report("Photos and clips", client.wait().photos)
         first = [client.similar(frame, limit=1)[0].path == clip for frame, clip in frames.items()]
         report("A frame finds its clip first, %", 100 * np.mean(first), at_least=90)

@@ -80,8 +80,9 @@ def test_copies_agree_in_length_and_frames_and_are_never_stills(library, tmp_pat
     found = {Path(m.path).name: m.kind for m in client.copies(top / "clip.mp4")}
     assert found == {"twin.m4v": "identical", "small.mkv": "reduced", "silent.webm": "edited"}
     assert paths(client.copies(top / "frame.png")) == []
-    outside = film(CLIP, tmp_path / "outside.avi", "mpeg4")
-    assert {"clip.mp4", "small.mkv"} <= set(names(client.copies(outside))) <= kinds.keys()
+    for name, codec in (("outside.avi", "mpeg4"), ("outside.mts", "libx264")):
+        outside = film(CLIP, tmp_path / name, codec, key_every=45)
+        assert {"clip.mp4", "small.mkv"} <= set(names(client.copies(outside))) <= kinds.keys()
     assert [(m.path, m.keeper) for m in client.extras()] == [
         (str(top / "twin.m4v"), str(top / "clip.mp4"))
     ]

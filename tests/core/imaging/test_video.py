@@ -152,7 +152,7 @@ def test_a_recording_that_states_no_length_is_measured(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "muxing"),
-    [("a.mp4", None), ("a.mkv", None), ("a.mkv", {"live": "1"}), ("a.mts", None)],
+    [("a.mp4", None), ("a.mp4", {"movflags": "frag_keyframe+empty_moov"}), ("a.mkv", None), ("a.mkv", {"live": "1"}), ("a.mts", None)],
 )
 def test_little_of_a_large_file_is_read(tmp_path, name, muxing):
     clip = film(pan(scene(1), RATE, SIZE), tmp_path / "clip.mp4")

@@ -29,7 +29,7 @@ _EMPTY_XMP = b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"/
 def fields_of_video(file: BinaryIO) -> Fields:
     """Where the video has XMP too, that outranks the tags."""
     tags: dict[str, str] = {}
-    with suppress(UnreadableError), blaming_content(), video.opened(file) as opened:
+    with suppress(UnreadableError), blaming_content(), video.opened(file, for_tags=True) as opened:
         tags = {name.lower(): text for name, text in opened.container.metadata.items()}
         if opened.container.format.name == "mpegts":
             tags["date"] = _avchd_date(bytes(next(Track(opened).packets()))[:_AVCHD_BYTES])

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
 
 from huemap_core.imaging.errors import ENDS_EARLY, NOT_A_PICTURE, DamagedError, UnreadableError
@@ -31,6 +32,7 @@ _OPENING_BYTES = 200 * 10**6
 _BUFFER_BYTES = 4096
 # Only a transport stream must be read into, to learn what it holds. 32 is FFmpeg's least.
 _PROBE_BYTES = {"mpegts": 500_000}
+_LEADING_BOXES = 8
 _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 
 
@@ -72,7 +74,8 @@ class OpenVideo(NamedTuple):
 
 
 @contextmanager
-def opened(file: BinaryIO) -> Iterator[OpenVideo]:
+def opened(file: BinaryIO, for_tags: bool = False) -> Iterator[OpenVideo]:
+    """`for_tags` saves the walks through a fragmented MP4, which has a header each second or so."""
     import av
 
     file.seek(0)
@@ -80,14 +83,16 @@ def opened(file: BinaryIO) -> Iterator[OpenVideo]:
     known = (name for sign, (_, name) in CONTAINERS.items() if re.match(sign, start, re.DOTALL))
     if (demuxer := next(known, None)) is None:
         raise UnreadableError(NOT_A_PICTURE)
-    if _is_cut_off(file, demuxer, start):
+    if not for_tags and _is_cut_off(file, demuxer, start):
         raise UnreadableError(ENDS_EARLY)
-    metered = MeteredFile(file)
     options = {
         "protocol_whitelist": "none",
         "probesize": str(_PROBE_BYTES.get(demuxer, 32)),
-        **({"export_xmp": "1"} if demuxer == "mov" else {}),
     }
+    if for_tags and demuxer == "mov":
+        is_fragmented = any(kind == b"moof" for kind, _, _ in islice(boxes(file), _LEADING_BOXES))
+        options |= {"export_xmp": "1", "fflags": "+ignidx" if is_fragmented else "-ignidx"}
+    metered = MeteredFile(file)
     try:
         # Without "skip_frame", FFmpeg decodes the first frames only to describe the stream.
         with av.open(

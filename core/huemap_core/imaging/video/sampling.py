@@ -79,7 +79,7 @@ def frames_at(file: BinaryIO, moments: Iterable[float], fit: Fit) -> Generator[P
         for seconds in moments:
             track.file.limit = track.file.used + PATIENCE * READ_BYTES
             shown = None
-            for frame in track.frames(track.packets(seconds)):
+            for frame in track.frames(track.packets_leading_to(seconds)):
                 if shown is not None and track.time_of(frame) > seconds:
                     break
                 shown = frame

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import TYPE_CHECKING
 
 from huemap_core.imaging.errors import UnreadableError, check_pixels
@@ -83,6 +83,16 @@ class Track:
                 if packet.has_sidedata("encryption_info"):
                     raise UnreadableError(_ENCRYPTED)
                 yield packet
+
+    def packets_leading_to(self, seconds: float) -> Iterator["Packet[VideoStream]"]:
+        """Yield the packets from a key frame no later than that. A seek may land past it."""
+        earlier = 0.0
+        while earlier < seconds:
+            first = next(packets := self.packets(seconds - earlier), None)
+            if first and self.time_of(first) <= seconds:
+                return chain([first], packets)
+            earlier = 2 * (earlier + _KEY_FRAME_SECONDS)
+        return self.packets(0)
 
     def key_frame(self, packet: "Packet[VideoStream]") -> "VideoFrame | None":
         """Decode one packet alone, without waiting for the frames that may be shown before it."""

@@ -10,7 +10,8 @@ SAME_SHOT_SECONDS = 2
 LONGEST_FILM_SECONDS = 6.5
 # A film's date may be that of another time zone.
 _ZONES_SECONDS = 27 * 3600
-_IS_STILL = "{0}.raw = 0 AND {0}.picture NOT NULL AND {0}.duration ISNULL AND {0}.format != 'svg'"
+_IS_STILL = """{0}.raw = 0 AND {0}.picture NOT NULL AND {0}.duration ISNULL
+    AND {0}.format IS NOT 'svg'"""
 
 _FORMAT_FOLDER = re.compile(
     rb"(?<=/)_?(raws?|jpe?gs?|hei[cf]|dng|cr[23]|nef|arw|raf|orf|rw2|pef)/\Z", re.IGNORECASE
