@@ -89,7 +89,7 @@ def size(_: Path, scratch: Path) -> None:
 
 def search(data: Path, scratch: Path) -> None:
     """A clip pans over a photo that the library lacks, though it has others of that scene."""
-    dice, frames = random.Random(1), {}
+    dice, frames = random.Random(2), {}
     sources = dice.sample(sorted((data / "holidays").glob("*00.jpg")), CLIPS)
     (others := scratch / "others").mkdir()
     for path in {*(data / "holidays").glob("*.jpg")} - {*sources}:
@@ -104,12 +104,19 @@ def search(data: Path, scratch: Path) -> None:
             decoded = list(opened.decode(video=0))
         for at in dice.sample(range(RATE, len(decoded)), 3):
             decoded[at].to_image().save(frame := scratch / f"{number}-{at}.jpg", quality=90)
-            frames[frame] = clip
+            frames[frame] = clip, str(others / source.name[:4])
     with daemon_in(scratch / "home") as client:
         client.add([scratch / "clips", others, data / "wang"])
         report("Photos and clips", client.wait().photos)
-        first = [client.similar(frame, limit=1)[0].path == clip for frame, clip in frames.items()]
+        first, but_for_scene = [], []
+        for frame, (clip, scene) in frames.items():
+            found = [match.path for match in client.similar(frame)]
+            first.append(found[0] == clip)
+            but_for_scene.append(next(path for path in found if not path.startswith(scene)) == clip)
         report("A frame finds its clip first, %", 100 * np.mean(first), at_least=90)
+        report(
+            "The same, but for other photos of the clip's scene, %", 100 * np.mean(but_for_scene)
+        )
 
 
 def _faded(frames: Iterator[Image.Image]) -> Iterator[Image.Image]:

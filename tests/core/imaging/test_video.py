@@ -94,6 +94,11 @@ def test_a_clip_whose_only_key_frame_is_black_shows_what_follows_its_fade(tmp_pa
     assert distance(film(fade + [main] * 25, tmp_path / "a.mp4", key_every=999), main) < 12
 
 
+def test_a_scene_in_the_middle_loses_to_one_that_fills_the_rest(tmp_path):
+    main, other = scene(1, size=SIZE), scene(2, size=SIZE)
+    assert distance(film([main] * 38 + [other] * 10 + [main] * 32, tmp_path / "a.mp4"), main) < 8
+
+
 def test_a_plain_clip_keeps_its_colour(tmp_path):
     frames = [BLACK] * 25 + [Image.new("RGB", SIZE, TEAL)] * 15
     assert colour(film(frames, tmp_path / "a.mp4")) == pytest.approx(TEAL, abs=5)
@@ -152,7 +157,13 @@ def test_a_recording_that_states_no_length_is_measured(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "muxing"),
-    [("a.mp4", None), ("a.mp4", {"movflags": "frag_keyframe+empty_moov"}), ("a.mkv", None), ("a.mkv", {"live": "1"}), ("a.mts", None)],
+    [
+        ("a.mp4", None),
+        ("a.mp4", {"movflags": "frag_keyframe+empty_moov"}),
+        ("a.mkv", None),
+        ("a.mkv", {"live": "1"}),
+        ("a.mts", None),
+    ],
 )
 def test_little_of_a_large_file_is_read(tmp_path, name, muxing):
     clip = film(pan(scene(1), RATE, SIZE), tmp_path / "clip.mp4")

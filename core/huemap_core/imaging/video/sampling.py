@@ -1,6 +1,5 @@
 """Choosing the frame that stands for a video: the most typical of a few key frames."""
 
-import math
 import zlib
 from collections.abc import Generator, Iterable
 from dataclasses import replace
@@ -32,8 +31,11 @@ PATIENCE = 40
 # So many frames are compared, however much work they are.
 _FEWEST = 3
 _SIDE = 32
-# A frame is blank if nearly all its levels lie within this many of 255, as in black or a fade.
-_BLANK_RANGE = 24
+# A frame is blank if nearly all its levels lie this close together. A dark one, as in a fade, may
+# spread further; a light one that does is mist or a sky.
+_BLANK_RANGE, _DARK_BLANK_RANGE, _DARK_LEVEL = 4, 24, 40
+# In a pan no frame is much more typical than another, and the middle one overlaps with most.
+_NEARLY_AS_TYPICAL = 1.25
 _FADE_STEP = 1.02
 _CHECKSUM_BYTES = 4096
 
@@ -49,7 +51,8 @@ class _Sample(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        return self.contrast < _BLANK_RANGE
+        is_dark = self.pixels.mean() < _DARK_LEVEL
+        return self.contrast < (_DARK_BLANK_RANGE if is_dark else _BLANK_RANGE)
 
     @property
     def thumbnail(self) -> bytes:
@@ -138,17 +141,15 @@ def _following(track: Track, samples: list[_Sample], duration: float) -> list[_S
 
 
 def _most_typical(samples: list[_Sample], duration: float) -> _Sample:
-    """Return the one nearest to all the others. Of two, it is the one nearer to the middle."""
+    """Of those that are about the nearest to all the others, return the one nearest the middle."""
     showing = [sample for sample in samples if not sample.is_blank]
     # A plain wall or a dark night is blank throughout, and still has a colour.
     brightest = max(sample.pixels.mean() for sample in samples)
     showing = showing or [s for s in samples if s.pixels.mean() >= brightest / 2]
-
-    def oddness(sample: _Sample) -> tuple[int, float]:
-        apart = math.fsum(np.abs(sample.pixels - other.pixels).mean() for other in showing)
-        return round(apart), abs(sample.seconds - duration / 2)
-
-    return min(showing, key=oddness)
+    apart = [sum(np.abs(one.pixels - other.pixels).mean() for other in showing) for one in showing]
+    limit = _NEARLY_AS_TYPICAL * min(apart)
+    typical = (sample for sample, total in zip(showing, apart, strict=True) if total <= limit)
+    return min(typical, key=lambda sample: abs(sample.seconds - duration / 2))
 
 
 def _sample(track: Track, frame: "VideoFrame") -> _Sample:
