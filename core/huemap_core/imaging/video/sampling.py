@@ -129,15 +129,20 @@ def _following(track: Track, samples: list[_Sample], duration: float) -> list[_S
     if has_picture and len(samples) > 1 and track.work > WORK / 2:
         return []
     track.file.limit += 0 if has_picture else READ_BYTES
+    first: _Sample | None = None
     last: _Sample | None = None
     for frame in track.frames(track.packets(start)):
         if track.work < WORK and track.time_of(frame) < duration / 2:
             continue
         before, last = last, _sample(track, frame)
+        first = first or last
         is_fading_in = last.is_blank or not before or last.contrast > _FADE_STEP * before.contrast
         if track.work > (2 if has_picture else PATIENCE) * WORK or not is_fading_in:
             break
-    return [last] if last else []
+    if not (first and last):
+        return []
+    # A dark scene never stops being blank, and is better shown by its middle than by its end.
+    return [first, last] if last.is_blank else [last]
 
 
 def _most_typical(samples: list[_Sample], duration: float) -> _Sample:
