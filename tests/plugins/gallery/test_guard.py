@@ -16,6 +16,7 @@ NOBODY = 65534
 
 
 def test_its_own_pages_are_served_under_strict_headers(library):
+    library.start()
     reply = library.request("map", Origin=f"http://127.0.0.1:{library.record.port}")
     plain = library.request("map")
     assert plain.status == 200
