@@ -65,7 +65,9 @@ class _Print:
 
 def has_retouched_spot(first: Pixels, second: Pixels, relation: Relation) -> bool:
     """Return whether a few pixels differ far more than the rest, as when red eyes are fixed."""
-    gaps = _gaps(*_aligned(first, second, relation), relation)
+    ours, theirs, shared = _aligned(first, second, relation)
+    # In a strong colour, the faint channel of sRGB swings widely with no change to be seen.
+    gaps = _gaps(_lab(ours), _lab(theirs), shared, relation)
     return bool(gaps.max() > SPOT * max(SAME_SHADE, float(np.quantile(gaps[::3, ::3], 0.995))))
 
 
@@ -151,6 +153,10 @@ def _shrunk(image: Pixels, factor: float) -> Pixels:
 
 def _grey(image: Pixels) -> Pixels:
     return image if image.ndim == 2 else np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY))
+
+
+def _lab(image: Pixels) -> Pixels:
+    return np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2Lab), np.uint8)
 
 
 def _contrast(grey: Pixels) -> Pixels:
