@@ -262,3 +262,12 @@ def test_folders_are_listed_with_their_counts(home, client):
 
     assert below(None) == [("photos", 4, True)]
     assert below(home.photos) == [("trip", 2, True), ("Zoo", 1, False)]
+
+
+def test_a_renamed_photo_takes_the_date_in_its_new_name(home, client):
+    photo = save(scene(1), home.photos / "a.jpg")
+    client.index(home.photos)
+    for name, source in ("IMG-20180611-WA0003.jpg", "name"), ("b.jpg", "disk"):
+        os.rename(photo, photo := home.photos / name)
+        client.wait()
+        assert client.describe(photo).date_source == source

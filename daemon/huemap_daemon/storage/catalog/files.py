@@ -3,10 +3,12 @@
 import os
 import time
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 from huemap_core.imaging import RAW_SUFFIXES, VIDEO_SUFFIXES
-from huemap_daemon.storage import file_ids
+from huemap_core.imaging.dates import date_in_name
+from huemap_daemon.storage import file_ids, sidecars
 from huemap_daemon.storage.catalog import keywords, pairs
 from huemap_daemon.storage.catalog.states import PENDING, State
 from huemap_daemon.storage.database import LISTED, Database, listed
@@ -63,9 +65,9 @@ def in_folder(
         rows = [row for n in names for row in db.execute(f"{query} AND name = ?", [folder, n])]
     return {
         name: RecordedFile(
-            photo, (size, mtime, ctime), file_id, Belongings(sidecars, set_size), postponed
+            photo, (size, mtime, ctime), file_id, Belongings(signature, set_size), postponed
         )
-        for name, photo, size, mtime, ctime, file_id, sidecars, set_size, postponed in rows
+        for name, photo, size, mtime, ctime, file_id, signature, set_size, postponed in rows
     }
 
 
@@ -133,6 +135,23 @@ def inherit(db: Database, photo: int, twin: int) -> None:
         [photo, twin],
     )
     keywords.copy_embedded(db, twin, photo)
+    if _has_metadata_of(db, photo, twin):
+        keywords.replace(db, photo, "sidecar", [])
+        db.execute(
+            "UPDATE photos SET metadata_due = 0, sidecar_problem = NULL WHERE id = ?", [photo]
+        )
+
+
+def _has_metadata_of(db: Database, photo: int, twin: int) -> bool:
+    """Return whether neither a sidecar nor a date in its name sets a file apart from its twin."""
+    names = db.execute(
+        """SELECT new.name, old.name FROM photos AS new, photos AS old
+        WHERE new.id = ? AND old.id = ? AND NOT old.metadata_due
+        AND length(new.sidecars) + length(old.sidecars) = 0""",
+        [photo, twin],
+    ).fetchone()
+    now = datetime.now()
+    return bool(names) and len({date_in_name(os.fsdecode(name), now) for name in names}) == 1
 
 
 def complete_move(db: Database, photo: int) -> None:
@@ -172,10 +191,10 @@ def keep_old_content(db: Database, photo: int) -> None:
     """Before a path gets new content, let the old content vanish: it may have moved."""
     columns = f"name, size, mtime, ctime, file_id, modified, stem, raw, {_READING}"
     added = db.execute(
-        f"""INSERT INTO photos (state, serial, {columns})
-        SELECT {_SETTLED_STATE}, {NUMBER}, {columns}
+        f"""INSERT INTO photos (state, serial, sidecars, {columns})
+        SELECT {_SETTLED_STATE}, {NUMBER}, iif(metadata_due, ?, sidecars), {columns}
         FROM photos WHERE id = ? AND fingerprint NOT NULL RETURNING id""",
-        [photo],
+        [sidecars.UNKNOWN, photo],
     )
     for (vanished,) in added.fetchall():
         keywords.copy_embedded(db, photo, vanished)
