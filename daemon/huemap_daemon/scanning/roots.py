@@ -145,8 +145,10 @@ class Roots:
             self._forget(named)
 
     def drop_moved(self) -> None:
-        """Forget each root whose new place has been added. No scan may be under way."""
+        """Forget each root whose new place has been added. It is judged once that is scanned."""
         with self._lock:
+            if self.scanning:
+                return
             with self._library.read() as db:
                 if not (successors := roots.successors(db)):
                     return
