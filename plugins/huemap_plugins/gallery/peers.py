@@ -13,6 +13,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 _TABLES = {"/proc/net/tcp": b"", "/proc/net/tcp6": bytes(10) + b"\xff\xff"}
 # A socket that its owner has closed is listed as root's.
 _ESTABLISHED = "01"
+_READINGS = 3
 _REFUSAL = b"HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"
 
 Endpoint = tuple[str, int]
@@ -31,7 +32,8 @@ class OwnUserProtocol(H11Protocol):
 
 def user_at(peer: Endpoint, own: Endpoint) -> int | None:
     """Return the user who owns the socket at the other end of a loopback connection."""
-    for table, prefix in _TABLES.items():
+    # The kernel can pass over a line if other sockets open or close while a table is read.
+    for table, prefix in [*_TABLES.items()] * _READINGS:
         wanted = f" {_as_listed(peer, prefix)} {_as_listed(own, prefix)} {_ESTABLISHED} "
         with suppress(FileNotFoundError), Path(table).open() as lines:
             for line in lines:
