@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from harness import Home, PatientClient
+from huemap_core import warming
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,6 +16,13 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_configure():
+    """Compile the kernels once. Else each early daemon would, and start a worker for it."""
+    if not warming.is_compiled():
+        warming.warm_searches(prefiltered=True)
+        warming.warm_the_rest()
 
 
 def pytest_sessionfinish(session):

@@ -154,12 +154,17 @@ class PatientClient(Client):
 
     def everything(self, **filters):
         """Each file that the library shows, with its match."""
-        nodes = self.ask(requests.MapNodes(level=1)).nodes
-        listings = (
-            requests.NodePhotos(1, node.row, node.column, limit=10_000, scope=scope_of(**filters))
-            for node in nodes
-        )
-        matches = [match for listing in listings for match in self.ask(listing)]
-        files = [(path, match) for match in matches for path in (match.path, *match.companions)]
+
+        def listed():
+            nodes, scope = self.ask(requests.MapNodes(level=1)).nodes, scope_of(**filters)
+            listings = (
+                requests.NodePhotos(1, n.row, n.column, limit=10_000, scope=scope) for n in nodes
+            )
+            matches = [match for listing in listings for match in self.ask(listing)]
+            return [(path, match) for match in matches for path in (match.path, *match.companions)]
+
+        # The map may be laid out anew between two nodes' listings.
+        if len(dict(files := listed())) < len(files):
+            files = listed()
         assert len(dict(files)) == len(files), "a file is shown twice"
         return dict(files)

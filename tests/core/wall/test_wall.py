@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from huemap_core import som, wall
 from huemap_core.features import compute_features
+from huemap_core.features.regions import embedding
 from huemap_core.imaging import read_pixels
 from huemap_core.wall.layout import columns_for, map_places
 from huemap_core.wall.painting import BACKGROUND
@@ -24,7 +25,8 @@ def colours():
 
 @pytest.fixture(scope="module")
 def features(colours):
-    return compute_features([np.tile(colour, (24, 32, 1)) for colour in colours])
+    first = compute_features([np.tile(colour, (24, 32, 1)) for colour in colours])
+    return {**first, embedding.WHOLE: embedding.of_look_alone(first["look"])}
 
 
 @pytest.fixture(scope="module")
