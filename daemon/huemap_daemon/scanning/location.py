@@ -37,7 +37,7 @@ def locate_root(root: bytes, table: MountTable) -> RootLocation:
 
 
 def check_online(library: Library, root: bytes, location: RootLocation) -> str | None:
-    """Note the site as the root's own; or say why the root is offline."""
+    """Note this location as the root's own, or say why the root is offline."""
     if location.error:
         return location.error
     here = roots.RootIdentity(location.mounts[0].volume, location.inode)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from huemap_core.features.keypoints.dct_signature import MEANS, WIDTH
 
-Gists = NDArray[np.int8]
+Signatures = NDArray[np.int8]
 
 FILED = 8  # of a DCT signature's numbers
 # What hard compression may change, in grey levels. It rounds means most coarsely.
@@ -24,11 +24,11 @@ def codes_of(dct_signatures: NDArray[np.integer]) -> NDArray[np.uint32]:
     return np.asarray(hashes * dct_signatures.any(axis=1), np.uint32)
 
 
-def codes_near(dct_signature: Gists) -> NDArray[np.uint32]:
+def codes_near(dct_signature: Signatures) -> NDArray[np.uint32]:
     """The codes that a recompressed copy may have."""
     return np.unique(codes_of(dct_signature[:FILED] + _CORNERS))
 
 
-def are_near(dct_signatures: Gists, dct_signature: Gists) -> NDArray[np.bool_]:
+def are_near(dct_signatures: Signatures, dct_signature: Signatures) -> NDArray[np.bool_]:
     gaps = np.abs(dct_signatures.astype(np.int16) - dct_signature)
     return np.asarray((gaps <= SLACK).all(axis=1) & dct_signatures.any(axis=1))

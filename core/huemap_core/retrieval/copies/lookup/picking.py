@@ -26,7 +26,7 @@ def pick_candidates(
     uncovered = uncovered[library.allowed[uncovered]]
     length = limit + SHORTLIST * probe.codes.shape[1]
     shared = kernels.count_shared_words(stored, uncovered, probe.codes.ravel())
-    twins = _alike_in_gist(probe, inverted, library, uncovered)
+    twins = _alike_in_signature(probe, inverted, library, uncovered)
     shortlists = [
         best_of(
             *_votes(probe.codes.ravel(), inverted, library, limit), library.hash_prefix, length
@@ -57,7 +57,7 @@ def _votes(
     return rows, np.bincount(places, np.bincount(askers)[askers] ** -COMMONNESS_PENALTY)
 
 
-def _alike_in_gist(
+def _alike_in_signature(
     probe: Probe, inverted: InvertedFile, library: Candidates, uncovered: Rows
 ) -> Rows:
     if not probe.dct_signature.any():
