@@ -14,6 +14,7 @@ from huemap_plugins.install import files, packages, parts, session, viewers
 from huemap_plugins.install.commands import Commands
 from huemap_plugins.install.findings import Finding
 from huemap_plugins.install.ledger import holds
+from huemap_plugins.programs import programs_for
 from huemap_protocol import Client, HuemapError, Places, Status, replies
 
 _REINSTALL = "huemap install"
@@ -96,7 +97,7 @@ def _browser() -> Finding:
         if any(map(shutil.which, programs)):
             return Finding("Browser", named)
         return Finding("Browser", f"BROWSER is {named}, which is not a program", "unset BROWSER")
-    if entries := viewers.programs_for("x-scheme-handler/http"):
+    if entries := programs_for("x-scheme-handler/http"):
         return Finding("Browser", entries[0])
     try:
         return Finding("Browser", webbrowser.get().name)
@@ -128,7 +129,7 @@ def _desktop() -> Iterator[Finding]:
 
 def _displaced_viewers() -> Iterator[Finding]:
     for mime_type, viewer in viewers.present_viewers().items():
-        if viewers.programs_for(mime_type)[0] != viewer:
+        if programs_for(mime_type)[0] != viewer:
             mend = shlex.join(["xdg-mime", "default", viewer, mime_type])
             yield Finding("Viewer", f"Huemap has become the default for {mime_type}", mend)
 
