@@ -1,15 +1,19 @@
 """What the gallery asks of the desktop: the Pictures folder, a viewer and a file manager."""
 
+import os
 import subprocess
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
+from huemap_plugins.gallery import windows
 from huemap_protocol import HuemapError, uri_of
 from huemap_protocol.process import detach
 
 _FILE_MANAGER = "org.freedesktop.FileManager1"
+# Asked over the bus, these reuse a window, which stays behind. Their options for selecting a file:
+_SELECTING = {"nautilus": [], "dolphin": ["--select"]}
 # xdg-open fails at once or not at all, but may last as long as the viewer.
 _FAILURE_SECONDS = 1
 
@@ -36,9 +40,17 @@ def reveal(path: Path) -> None:
 
     from huemap_plugins.bus import BusError, call, session_bus
 
+    if windows.lacks_token() and _select_in_new_window(path):
+        return
     manager = DBusAddress("/org/freedesktop/FileManager1", _FILE_MANAGER, _FILE_MANAGER)
     try:
         with session_bus() as bus:
             call(bus, new_method_call(manager, "ShowItems", "ass", ([uri_of(path)], "")))
     except BusError:
         open_file(path.parent)
+
+
+def _select_in_new_window(path: Path) -> bool:
+    command = windows.default_command("inode/directory")
+    options = _SELECTING.get(os.path.basename(command[0])) if command else None
+    return options is not None and windows.open_new_window([*command, *options], str(path))

@@ -5,23 +5,19 @@ It then returns the page's address, without waiting for the browser.
 """
 
 import os
-import sys
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode
 
 import msgspec
 
-from huemap_plugins.gallery import launch
+from huemap_plugins.gallery import browser, launch
 from huemap_protocol import Client, HuemapError, Places, Scope, requests, uri_of
 from huemap_protocol.client import Sides, references_to
 from huemap_protocol.parts import part_of
-from huemap_protocol.process import detach
 from huemap_protocol.uris import AnyPath
 
 _EVERYTHING = Scope()
-# In a process of its own, since `webbrowser` waits for a command named in BROWSER to exit.
-_BROWSER_COMMAND = (sys.executable, "-I", "-S", "-m", "webbrowser", "-t")
 
 
 def open_similar(
@@ -135,7 +131,7 @@ def _show(view: str, scope: Scope, **fields: object) -> str:
     query = urlencode({name: value for name, value in fields.items() if value}, doseq=True)
     address = f"{launch.running_gallery(Places.of_user()).address}{view}?{query}"
     if has_browser():
-        detach([*_BROWSER_COMMAND, address])
+        browser.open_page(address)
     else:
         print(address, flush=True)
     return address

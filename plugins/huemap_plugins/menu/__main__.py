@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from huemap_plugins.gallery import open_map, open_search, open_similar
+from huemap_plugins.gallery.browser import is_desktop_click
 from huemap_plugins.gallery.desktop import open_file
 from huemap_plugins.menu.actions import ACTIONS
 from huemap_plugins.menu.names import restored
@@ -31,6 +32,7 @@ _CLICKS: dict[str, Callable[[Client, list[str]], object]] = {
 
 
 def main(name: str = "gallery", *given: str) -> int:
+    is_desktop_click.set(True)
     try:
         if name not in _CLICKS:
             raise HuemapError("bad-request", f"no action {name!r}; `huemap install` mends the menu")

@@ -11,6 +11,7 @@ import importlib
 from pathlib import Path
 from typing import Any
 
+import gi
 from gi.repository import Gio, GLib, GObject
 
 # Filled in by `huemap install`.
@@ -58,13 +59,31 @@ def _start(_item: Any, name: str, files: list[Any], fitting: set[str]) -> None:
     if None in paths:
         _notify(f"{uris[paths.index(None)]} is not a file on this computer or on a mounted share")
         return
-    flags = Gio.SubprocessFlags.STDERR_PIPE
+    launcher = Gio.SubprocessLauncher.new(Gio.SubprocessFlags.STDERR_PIPE)
+    if token := _activation_token():
+        launcher.setenv("XDG_ACTIVATION_TOKEN", token, True)
+        launcher.setenv("DESKTOP_STARTUP_ID", token, True)
     try:
-        child = Gio.Subprocess.new([*SETTINGS["command"], name, *paths], flags)
+        child = launcher.spawnv([*SETTINGS["command"], name, *paths])
     except GLib.Error as error:
         _notify(error.message)
     else:
         child.communicate_async(None, None, _finished)
+
+
+def _activation_token() -> str | None:
+    """Return the token with which the browser may take the focus from the file manager."""
+    try:
+        # It must be the host's own, since two versions in one process would crash it.
+        gi.require_version("Gdk", "4.0" if _host._version.startswith("4") else "3.0")
+    except ValueError:
+        return None
+    from gi.repository import Gdk
+
+    context = Gdk.Display.get_default().get_app_launch_context()
+    program = Gio.AppInfo.create_from_commandline("huemap", "Huemap", Gio.AppInfoCreateFlags.NONE)
+    token: str | None = context.get_startup_notify_id(program, [])
+    return token
 
 
 def _finished(child: Any, result: Any) -> None:

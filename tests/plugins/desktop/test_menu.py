@@ -3,6 +3,8 @@
 import shutil
 import sys
 
+import pytest
+
 from harness import (
     AWKWARD_NAMES,
     BLUE,
@@ -100,3 +102,30 @@ def test_a_name_that_qt_mangled_is_restored_only_if_one_file_fits(tmp_path):
     mangled = f"{tmp_path}/[caf\ufffd]"
     assert restored(f"{mangled}/a\ufffd.jpg") == str(folder / "a\udce9.jpg")
     assert restored(f"{mangled}/b\ufffd.jpg") == f"{mangled}/b\ufffd.jpg"
+
+
+@pytest.mark.parametrize(
+    ("token", "refuses", "calls"),
+    [
+        ("a token", False, ["tab"]),
+        ("", False, ["window"]),
+        ("not-granted-666", False, ["window"]),
+        ("", True, ["window", "tab"]),
+    ],
+)
+def test_on_wayland_a_click_with_no_token_asks_for_a_window(desktop, token, refuses, calls):
+    require("gio", "xdg-mime")
+    browser = script(
+        desktop.folder / "web",
+        f"""case "$*" in
+        *--new-window\\ http*) {desktop.programs}/browser window; exit {int(refuses)};;
+        *) {desktop.programs}/browser tab;; esac""",
+    )
+    (desktop.data / "applications/web.desktop").write_text(
+        f'[Desktop Entry]\nType=Application\nName=Web\nExec=env "A=b c" {browser} run @@u %u @@\n'
+    )
+    desktop.run("gio", "mime", "x-scheme-handler/http", "web.desktop")
+    del desktop.environment["BROWSER"]
+    wayland = ("WAYLAND_DISPLAY=none", "XDG_CURRENT_DESKTOP=GNOME", f"XDG_ACTIVATION_TOKEN={token}")
+    desktop.run("env", *wayland, *CLICK, "search", "teal")
+    assert [desktop.next_given_to("browser") for _ in calls] == calls

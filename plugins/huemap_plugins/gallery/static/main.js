@@ -7,6 +7,7 @@ import { mountHeader, updateHeader } from "./header.js";
 import { selection as selected } from "./selection/selection.js";
 import { updateTray } from "./selection/tray.js";
 import { latest, onStatus, pollStatus } from "./status.js";
+import { replaceEarlierTab } from "./tabs.js";
 import { updateViewer } from "./viewer/viewer.js";
 // Every view is loaded now. One fetched later could come from whoever had the port by then.
 import * as copies from "./views/copies.js";
@@ -61,6 +62,7 @@ function route() {
   updateViewer();
 }
 
+replaceEarlierTab();
 mountHeader(VIEWS, HOME);
 updateHeader(wantedView());
 // The first status comes before the first answers, so that no change falls between them.
