@@ -1,5 +1,6 @@
 """A small library, and a private desktop with Huemap installed."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,11 @@ from harness import AWKWARD_NAMES, ORANGE, RED, TEAL, PatientClient, save, scene
 from plugins.desktop.notification_server import NotificationServer
 from plugins.desktop.private_desktop import Desktop
 from plugins.desktop.user import User
+from plugins.desktop.wayland_desktop import COMPOSITORS
+
+# `tests/run-wayland` sets it.
+ON_WAYLAND = "HUEMAP_TEST_WAYLAND" in os.environ
+collect_ignore = [] if ON_WAYLAND else ["test_gallery_on_wayland.py"]
 
 
 class Library(NamedTuple):
@@ -51,12 +57,13 @@ def user(tmp_path):
 
 @pytest.fixture
 def desktop(tmp_path, shared_home, library, request):
-    """An indirect parameter is its XDG_CURRENT_DESKTOP."""
-    desktop = Desktop(
-        tmp_path,
-        XDG_CURRENT_DESKTOP=getattr(request, "param", "X-Generic"),
-        **shared_home.environment,
-    )
+    """On X11 an indirect parameter is its XDG_CURRENT_DESKTOP, and on Wayland the mark's is."""
+    if ON_WAYLAND:
+        (name,) = request.node.get_closest_marker("wayland").args
+        desktop = COMPOSITORS[name](tmp_path, **shared_home.environment)
+    else:
+        name = getattr(request, "param", "X-Generic")
+        desktop = Desktop(tmp_path, XDG_CURRENT_DESKTOP=name, **shared_home.environment)
     try:
         desktop.huemap("install")
         yield desktop

@@ -3,11 +3,15 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from harness import PatientClient, eventually, paths
 from huemap_protocol import uri_of
 from plugins.desktop.user import require
 
-AWKWARD_ALBUM, FIRST_THUMBNAIL = (200, 187), (540, 260)
+# By the kind of session, since the two versions differ in layout.
+AWKWARD_ALBUM = {"x11": (200, 187), "wayland": (200, 208)}
+FIRST_THUMBNAIL = (540, 260)
 DATABASES = ("", " Thumbnails", " Face", " Similarity")
 
 
@@ -36,22 +40,25 @@ def start_digikam(desktop, collection):
         f"volumeid:?path={collection}",
     )
     desktop.start("digikam")
-    eventually(lambda: desktop.active_window().startswith("Download required files"))
+    eventually(lambda: desktop.active_window().lower().startswith("download required files"))
     desktop.escape()
     eventually(lambda: desktop.active_window() == "digiKam")
     return database
 
 
+@pytest.mark.wayland("KDE")
 def test_digikam_opens_photos_with_huemap_and_gives_up_its_tags(desktop, library):
     require("digikam")
     desktop.start_screen()
-    # digiKam does not see a file whose name is not UTF-8.
-    seen = {str(file) for file in library.awkward.iterdir() if "latin" not in file.name}
+    # digiKam cannot read a name that is not UTF-8, and version 8 then skips others as well.
+    for file in library.awkward.parent.glob("*/latin*"):
+        file.unlink()
+    seen = set(map(str, library.awkward.iterdir()))
     database = start_digikam(desktop, library.awkward.parent)
     eventually(lambda: sql(database, "SELECT 1 FROM Settings WHERE keyword = 'Scanned'"))
 
     def open_menu(*selecting):
-        desktop.click_at(*AWKWARD_ALBUM)
+        desktop.click_at(*AWKWARD_ALBUM[desktop.environment["XDG_SESSION_TYPE"]])
         desktop.keys(*selecting)
         desktop.click_at(*FIRST_THUMBNAIL, button=3)
 
@@ -59,10 +66,13 @@ def test_digikam_opens_photos_with_huemap_and_gives_up_its_tags(desktop, library
     page = desktop.next_page()
     (photo,) = page.photos_in("at")
     assert page.view == "map" and photo in map(uri_of, seen)
-    desktop.escape()
+    desktop.expect_gallery("Map", "15 photos")
 
+    desktop.switch_to("digiKam")
     desktop.choose("menu", "Find similar images", lambda: open_menu("ctrl+a"))
     assert desktop.next_page().photos_in("like") == set(map(uri_of, seen))
+    desktop.expect_gallery("Similar", "a.jpg", "b.jpg")
+    desktop.expect_gallery_tabs(1)
 
     sql(database, "INSERT INTO Tags(id, pid, name) VALUES (900, 0, 'Places'), (901, 900, 'Rome')")
     sql(
@@ -77,3 +87,7 @@ def test_digikam_opens_photos_with_huemap_and_gives_up_its_tags(desktop, library
         client.wait()
         assert set(paths(client.search("rome"))) == seen
         assert [each.keyword for each in client.keywords()] == ["Places/Rome"]
+
+        sql(database, "UPDATE Tags SET name = 'Roma' WHERE name = 'Rome'")
+        desktop.huemap("digikam", "import")
+        assert [each.keyword for each in client.keywords()] == ["Places/Roma"]

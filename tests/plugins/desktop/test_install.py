@@ -162,6 +162,7 @@ def test_an_awkward_path_survives_each_files_quoting(desktop, library, tmp_path)
     assert desktop.run("systemd-analyze", "verify", "--man=no", unit).stderr == ""
 
 
+@pytest.mark.wayland("GNOME")
 def test_a_prefix_gets_every_hosts_files_and_the_home_none(user):
     require("desktop-file-validate", "systemd-analyze")
     prefix = user.folder / "stage/usr"

@@ -9,23 +9,14 @@ from plugins.desktop.user import require
 
 # As each is shown.
 TEAL_NAMES = ("line\\nbreak.jpg", "$(touch pwned) `id` $HOME.jpg", "latin-\\xe9\\xff.jpg")
-SHELL_SETTINGS = {
-    ("org.gnome.shell", "welcome-dialog-last-shown-version"): "999",
-    ("org.gnome.desktop.interface", "enable-animations"): "false",
-    ("org.gnome.desktop.search-providers", "disabled"): "['org.gnome.Nautilus.desktop']",
-}
 # Of the provider's button, beside the first result.
 HUEMAP_BUTTON = (200, 140)
 
 
+@pytest.mark.wayland("GNOME")
 @pytest.mark.parametrize("desktop", ["GNOME"], indirect=True)
 def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library):
-    require("gnome-shell", "gsettings")
-    desktop.start_screen(window_manager=False)
-    for key, value in SHELL_SETTINGS.items():
-        desktop.run("gsettings", "set", *key, value)
-    desktop.start("gnome-shell", "--x11")
-    eventually(lambda: "GNOME Shell started" in desktop.log())
+    desktop.start_overview()
 
     def search(text, *names):
         """On a starved machine the shell can leave its results hidden; a new search shows them."""
@@ -42,15 +33,28 @@ def test_gnome_shell_shows_photos_and_opens_one_or_the_gallery(desktop, library)
     search("teal", *TEAL_NAMES, "<b>bold<img src=x onerror=alert(1)>.jpg")
     desktop.click_at(*HUEMAP_BUTTON)
     assert set(paths(desktop.next_page().matches())) == library.teal
+    desktop.expect_gallery("teal", "4 photos", "<b>bold")
 
-    eventually(lambda: not desktop.sees("gnome-shell", "Overview"))
-    desktop.keys("super")
-    eventually(lambda: desktop.sees("gnome-shell", "Overview"))
-    search("orange", "only one.jpg")
+    def search_again():
+        eventually(lambda: not desktop.sees("gnome-shell", "Overview"))
+        desktop.keys("super")
+        eventually(lambda: desktop.sees("gnome-shell", "Overview"))
+        search("orange", "only one.jpg")
+
+    search_again()
     desktop.keys("Return")
     assert {desktop.next_given_to("viewer")} == library.orange
+    desktop.expect_in_front("Viewer")
+
+    # The browser is running now, behind the viewer.
+    search_again()
+    desktop.click_at(*HUEMAP_BUTTON)
+    assert set(paths(desktop.next_page().matches())) == library.orange
+    desktop.expect_gallery("orange", "only one.jpg")
+    desktop.expect_gallery_tabs(1)
 
 
+@pytest.mark.wayland("KDE")
 def test_krunner_shows_photos_and_opens_one_or_its_similar_photos(desktop, library):
     require("krunner", "gdbus")
     desktop.start_screen()
@@ -70,14 +74,27 @@ def test_krunner_shows_photos_and_opens_one_or_its_similar_photos(desktop, libra
     for name in (*TEAL_NAMES, "Show all in Huemap"):
         eventually(lambda name=name: desktop.sees("krunner", name))
     desktop.screenshot("teal")
-    eventually(lambda: desktop.clicks("krunner", "Find similar images"))
+    eventually(lambda: desktop.sees("krunner", "Find similar images") and desktop.active_window())
+    desktop.keys("shift+Return")
     page = desktop.next_page()
     (example,) = page.photos_in("like")
     assert {example, *(match.uri for match in page.matches()[:3])} == set(map(uri_of, library.teal))
     assert "Error decoding" not in desktop.log(), "a file's name was read as an <img>"
+    desktop.expect_gallery("Similar", "line")
 
-    eventually(lambda: not desktop.sees("krunner", "KRunner"))
-    search("orange")
-    eventually(lambda: desktop.sees("krunner", "only one.jpg") and desktop.active_window())
+    def search_again():
+        eventually(lambda: not desktop.sees("krunner", "KRunner"))
+        search("orange")
+        eventually(lambda: desktop.sees("krunner", "only one.jpg") and desktop.active_window())
+
+    search_again()
     desktop.keys("Return")
     assert {desktop.next_given_to("viewer")} == library.orange
+    desktop.expect_in_front("Viewer")
+
+    # The browser is running now, behind the viewer.
+    search_again()
+    desktop.keys("Down", "Return")
+    assert set(paths(desktop.next_page().matches())) == library.orange
+    desktop.expect_gallery("orange", "only one.jpg")
+    desktop.expect_gallery_tabs(1)

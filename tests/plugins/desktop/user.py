@@ -34,7 +34,7 @@ def contents(folder):
 
 
 class User:
-    """Nothing of the real session reaches the commands that it runs."""
+    """Nothing of the real session reaches the commands that it runs. None unsets a variable."""
 
     def __init__(self, folder, **environment):
         self.folder = folder
@@ -59,6 +59,7 @@ class User:
             "XDG_DATA_DIRS": f"{self.shared}:/usr/share",
             **environment,
         }
+        self.environment = {name: v for name, v in self.environment.items() if v is not None}
 
     def _add_viewer(self):
         applications = self.shared / "applications"
