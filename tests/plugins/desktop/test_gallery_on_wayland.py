@@ -15,6 +15,17 @@ HOSTS = [
 ]
 
 
+def view_large(desktop, name):
+    """A nested compositor can lose the session's first click."""
+    tile = desktop.place_of("firefox", name)
+
+    def opened():
+        desktop.click_at(*tile)
+        return any(desktop.sees("firefox", "Show in folder") for _ in range(5))
+
+    eventually(opened)
+
+
 @pytest.mark.parametrize(("name", "entry"), HOSTS)
 def test_photos_go_to_the_desktop_and_come_from_it(desktop, library, tmp_path, name, entry):
     (photo,) = map(Path, library.orange)
@@ -27,7 +38,7 @@ def test_photos_go_to_the_desktop_and_come_from_it(desktop, library, tmp_path, n
     desktop.start(sys.executable, "-m", "huemap_plugins.menu", "search", "orange")
     desktop.expect_gallery("orange", photo.name)
 
-    desktop.clicks("firefox", photo.name)
+    view_large(desktop, photo.name)
     desktop.clicks("firefox", "Open")
     assert desktop.next_given_to("viewer") == str(photo)
     desktop.expect_in_front("Viewer")
