@@ -23,7 +23,9 @@ def exif_with_thumbnail(picture):
 
 def test_a_glimpse_is_provisional_and_the_pixels_replace_a_stale_one(home, client):
     exif = exif_with_thumbnail(scene(1, ORANGE))
-    original = save(scene(1, TEAL, (4000, 3000)), home.folder / "edited.jpg", exif=exif)
+    # A progressive JPEG is slow to decode, so the pixels come well after the glimpses.
+    large = scene(1, TEAL, (4000, 3000))
+    original = save(large, home.folder / "edited.jpg", exif=exif, progressive=True)
     for number in range(150):
         os.link(original, home.photos / f"{number}.jpg")
     client.add(home.photos)

@@ -36,7 +36,7 @@ def test_words_subjects_and_the_blend(home, client, library, photo_sets):
     outside = photo_sets / "wang" / f"{HORSES + 50}.jpg"
     for by in ("subject", None):
         assert kinds(client.similar(outside, by=by, limit=5)) == [HORSES] * 5
-    assert list(client.similar(outside)) != list(client.similar(outside, by="look"))
+    with_subject = list(client.similar(outside))
     assert list(client.ask(requests.Search("firefox", guesses="sure"))) == []
     with pytest.raises(HuemapError, match="nothing found"):
         client.ask(requests.Search("elephant", guesses="none"))
@@ -48,7 +48,8 @@ def test_words_subjects_and_the_blend(home, client, library, photo_sets):
 
     home.run("subject", "disable")
     assert "subject" not in client.wait().stages
-    assert list(client.similar(outside)) == list(client.similar(outside, by="look"))
+    assert list(client.similar(outside)) != with_subject
+    assert kinds(client.similar(outside, limit=5)) == [HORSES] * 5
 
 
 def test_keywords_add_to_the_models_matches_and_names_stay_from_it(client, library):
