@@ -177,7 +177,7 @@ def test_examples_are_followed_through_changes_to_their_files(gallery, client, p
 
     example.unlink()
     gone = "“renamed.jpg” is no longer in the library."
-    expect(page.locator(".stage")).to_have_text(gone)
+    expect(page.locator(".viewer .stage")).to_have_text(gone)
     press(page, "Close")
     expect(page.locator(".results .message")).to_have_text(gone)
     page.goto(on_map)

@@ -26,19 +26,24 @@ export class Marquee {
   #start = null;
   #crop = null;
 
-  /** `onChoose` gets the dragged rectangle. `onClick` is called for a press with no drag. */
-  constructor({ onChoose, onClick }) {
+  /** `onChoose` gets the dragged rectangle. A press with no drag is a click on what lies below. */
+  constructor(onChoose) {
+    let wasDragged = false;
     const listen = (type, listener) =>
       this.element.addEventListener(type, (event) => {
         // The picture below would pan, zoom or be dragged out of the window.
         event.stopPropagation();
         listener?.(event);
       });
-    listen("click");
+    this.element.addEventListener("click", (event) => {
+      if (!wasDragged) return;
+      event.stopPropagation();
+      event.preventDefault();
+    });
+    listen("mousedown", (event) => event.preventDefault());
     listen("dblclick");
     listen("pointerdown", (event) => {
       if (event.button) return;
-      event.preventDefault();
       this.element.setPointerCapture(event.pointerId);
       this.#start = this.#placeOf(event);
     });
@@ -47,7 +52,8 @@ export class Marquee {
       if (!this.#start) return;
       const crop = this.#dragged(event);
       this.show(crop ?? this.#crop);
-      crop ? onChoose(crop) : onClick?.();
+      wasDragged = Boolean(crop);
+      if (crop) onChoose(crop);
     });
     listen("pointercancel", () => this.show(this.#crop));
   }

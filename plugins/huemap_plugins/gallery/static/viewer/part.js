@@ -9,7 +9,7 @@ import { Marquee, partOf } from "../parts.js";
 export class PartChooser {
   #photo = null;
   #holder = null;
-  #marquee = new Marquee({ onChoose: (crop) => this.#offer(partOf(this.#photo.id, crop)) });
+  #marquee = new Marquee((crop) => this.#offer(partOf(this.#photo.id, crop)));
   bar = el(".part-bar", { role: "group", "aria-label": "The part", hidden: true });
   button = iconButton("Search with a part (C)", () => this.toggle(), "crop");
 

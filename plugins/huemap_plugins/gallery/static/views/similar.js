@@ -12,7 +12,7 @@ import { Resource } from "../resource.js";
 import { latest, onStatus } from "../status.js";
 import { addressSwitch } from "../switch.js";
 import { choosePicture } from "../uploads.js";
-import { openInViewer, viewerLink } from "../viewer/link.js";
+import { viewerLink } from "../viewer/link.js";
 
 const SIMILARITIES = {
   overall: "Overall",
@@ -120,16 +120,14 @@ function example(side, photo, at, withObjects) {
 /** A drag on the picture searches with that part of it, and a click opens it. */
 function croppable({ id, whole }, picture) {
   const searchWith = (like) => go(amended({ like }));
-  const marquee = new Marquee({
-    onChoose: (crop) => searchWith(partOf(whole.id, crop)),
-    onClick: () => openInViewer(whole.id, "examples"),
-  });
+  const marquee = new Marquee((crop) => searchWith(partOf(whole.id, crop)));
+  picture[0].append(marquee.element);
   marquee.show(isPart(id) ? cropOf(id) : null);
   const hint = isPart(id)
     ? button("Use the whole picture", () => searchWith(whole.id), "whole")
     : "Drag on the picture to search with a part of it.";
   const shape = { "--shape": `${whole.width / whole.height || 1}` };
-  return [el(".croppable", { style: shape }, picture, marquee.element), el("p.part-hint", {}, hint)];
+  return [el(".croppable", { style: shape }, picture), el("p.part-hint", {}, hint)];
 }
 
 /** Outlines the blocks that are taken for objects. */
