@@ -21,7 +21,7 @@ from huemap_daemon.storage.record_schema import REGIONS
 from huemap_protocol import Client, Places, requests
 from large_library import arguments_for, at_rest, library_in, sources
 from product import daemon_in, median_ms, report
-from scale import exact_scans
+from scale import exact_scans, warm_the_catalog
 
 CHUNK = 50_000
 QUERIES = 40
@@ -61,7 +61,7 @@ def measure(client: Client, vectors: np.ndarray) -> None:
     flat = faiss.IndexFlatL2(128)
     flat.add(vectors[:, :128].astype(np.float32))
     faiss.omp_set_num_threads(1)
-    ids = [match.id for match in client.search(limit=QUERIES + 2)]
+    ids = [match.id for match in client.search(limit=3 * QUERIES)]
 
     def ask(at: int, likes: int = 1, **options: object) -> set[str]:
         request = requests.Similar(ids[at : at + likes], ids[at + 2 :][: likes - 1], **options)
@@ -70,6 +70,9 @@ def measure(client: Client, vectors: np.ndarray) -> None:
     def flat_ms() -> float:
         return median_ms(lambda row: flat.search(flat.reconstruct(row)[None], 20), range(11))
 
+    # Other examples bring the index into memory, where FAISS has its vectors too.
+    for at in range(QUERIES + 2, 3 * QUERIES):
+        ask(at)
     for what, likes in ("similar", 1), ("similar A B --unlike C", 2):
         ms = median_ms(lambda at, likes=likes: ask(at, likes), range(QUERIES))
         report(f"{what} ({ms:.1f} ms) / FAISS flat", ms / flat_ms(), at_most=0.25)
@@ -90,4 +93,5 @@ if __name__ == "__main__":
     embeddings = add_embeddings(arguments.data, home)
     with daemon_in(home) as client:
         at_rest(client)
+        warm_the_catalog(home)
         measure(client, embeddings)
