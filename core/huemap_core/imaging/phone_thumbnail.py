@@ -1,4 +1,4 @@
-"""A phone's HEIC holds a thumbnail that is as large as a preview, and a hundredth of the work."""
+"""A phone's HEIC holds a thumbnail that is as large as a preview, and far less work."""
 
 from typing import BinaryIO
 

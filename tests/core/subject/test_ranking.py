@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from huemap_core.arrays import unit
 from huemap_core.features import compute_features, look
 from huemap_core.features.fitted import fitted_table
 from huemap_core.retrieval.candidates import Candidates, blended
@@ -15,7 +16,6 @@ from huemap_core.retrieval.similar import SIMILARITIES, rank_similar
 from huemap_core.subject.model import WIDTH
 from huemap_core.subject.ranking import BY_SUBJECT, WITH_LOOK, rank_text
 from huemap_core.subject.ranking.scans import TARGET_LENGTH, scan_products
-from huemap_core.subject.ranking.similarities import unit
 from huemap_core.subject.vectors import SCALE
 
 THEMES = 10

@@ -7,7 +7,7 @@ of the whole picture is joined with its look, so that one scan of one vector com
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.arrays import Floats
+from huemap_core.arrays import Floats, unit
 from huemap_core.features import look
 from huemap_core.features.canvas import Canvas, resized
 from huemap_core.features.fitted import fitted_table
@@ -56,7 +56,7 @@ def pooled(canvas: Canvas, objects: bool | None) -> Floats:
 
 def project(descriptors: Floats, head: NDArray[np.floating]) -> Floats:
     """Map (..., n) to vectors of length 1, by an (n + 1, width) head that ends with its offset."""
-    return _unit(descriptors @ head[:-1] + head[-1])
+    return unit(descriptors @ head[:-1] + head[-1])
 
 
 def joined(shown: Floats, looks: NDArray[np.int8]) -> Floats:
@@ -64,11 +64,5 @@ def joined(shown: Floats, looks: NDArray[np.int8]) -> Floats:
     return np.concatenate(parts, axis=-1, dtype=np.float32)
 
 
-def _unit(vectors: NDArray[np.floating]) -> Floats:
-    return np.asarray(
-        vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9), np.float32
-    )
-
-
 def in_bytes(vectors: NDArray[np.floating]) -> NDArray[np.int8]:
-    return np.asarray(np.rint(look.LENGTH * _unit(vectors)), np.int8)
+    return np.asarray(np.rint(look.LENGTH * unit(vectors)), np.int8)

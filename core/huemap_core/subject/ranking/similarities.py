@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from huemap_core.arrays import Floats, Rows
+from huemap_core.arrays import Floats, Rows, unit
 from huemap_core.features import Columns
 from huemap_core.retrieval.candidates import Candidates, best_allowed
 from huemap_core.retrieval.similar import Similarity
@@ -43,9 +43,3 @@ BY_SUBJECT = JoinedSimilarity("subject", TARGET_LENGTH, weights={SUBJECT: 1.0})
 WITH_LOOK = JoinedSimilarity(
     "subject_and_look", TARGET_LENGTH, weights={SUBJECT: 0.65, "look": 0.35}
 )
-
-
-def unit(vectors: NDArray[Any]) -> Floats:
-    floats = vectors.astype(np.float32)
-    lengths = np.linalg.norm(floats, axis=-1, keepdims=True)
-    return np.asarray(floats / np.maximum(lengths, 1e-9), np.float32)

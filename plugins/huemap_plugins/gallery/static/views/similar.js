@@ -9,7 +9,7 @@ import { Marquee, cropOf, isPart, partOf, wholeOf } from "../parts.js";
 import { goneFailure, goneMessage, idsOf, lookUpExamples } from "../photos.js";
 import { preview } from "../previews.js";
 import { Resource } from "../resource.js";
-import { latest, onStatus } from "../status.js";
+import { hasSubjectModel, onStatus } from "../status.js";
 import { addressSwitch } from "../switch.js";
 import { choosePicture } from "../uploads.js";
 import { viewerLink } from "../viewer/link.js";
@@ -34,7 +34,6 @@ const SIDES = {
   unlike: { title: "Unlike", noun: "counter-example" },
 };
 
-const hasSubject = () => "subject" in (latest?.status.stages ?? {});
 
 export function mount(main, signal) {
   const sides = Object.entries(SIDES).map(([name, { title }]) => {
@@ -55,7 +54,7 @@ export function mount(main, signal) {
   const by = choice("Compare by", SIMILARITIES, (value) =>
     go(amended({ by: value !== "overall" && value, strict: null })),
   );
-  const showBy = () => by.show(parameters().get("by") ?? "overall", hasSubject() ? [] : ["subject"]);
+  const showBy = () => by.show(parameters().get("by") ?? "overall", hasSubjectModel() ? [] : ["subject"]);
   onStatus(showBy, signal);
   const strict = addressSwitch("strict", "Close matches only");
   const comparing = section("Compare by", by.element, strict.element);
