@@ -1,4 +1,4 @@
-"""The network as PyTorch trains its mask, and its export for OpenCV."""
+"""The network as PyTorch trains its mask, and its export to ONNX."""
 
 from collections.abc import Iterator
 from itertools import islice

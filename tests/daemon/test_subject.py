@@ -99,7 +99,7 @@ def test_desktop_search_does_not_take_a_program_for_a_subject(
 
 
 def test_enabling_replaces_a_daemon_whose_installation_lacks_the_extra(home, client, subject_model):  # noqa: F811
-    (home.folder / "sitecustomize.py").write_text("import sys; sys.modules['onnxruntime'] = None")
+    (home.folder / "sitecustomize.py").write_text("import sys; sys.modules['sentencepiece'] = None")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(home.folder))
         client.status()

@@ -1,6 +1,5 @@
 """Runs the towers. Each is loaded when a process first needs it, and works on one thread."""
 
-import os
 import string
 from functools import cache
 from pathlib import Path
@@ -11,12 +10,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from huemap_core.arrays import Floats
+from huemap_core.inference import session_of
 from huemap_core.subject import model
 from huemap_core.subject.model import PATCH, PATCHES, SIDE, TOKENS, ModelError
 
 END_OF_TEXT = 1  # the token that also pads
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
-_FATAL_ONLY = 4
 
 
 def encode_image(folder: Path, rgb: NDArray[np.uint8]) -> Floats:
@@ -54,7 +53,7 @@ def _loaded(folder: Path, name: str) -> Any:
     if reason := model.unavailable_reason(folder):
         raise ModelError(reason)
     try:
-        return (_tokenizer if name == model.TOKENIZER else _session)(folder / name)
+        return (_tokenizer if name == model.TOKENIZER else session_of)(folder / name)
     except ImportError as error:
         raise ModelError(f"cannot import {error.name}; {model.MEND_EXTRA}") from error
     except Exception as error:  # the runtime's errors share no narrower base
@@ -65,17 +64,6 @@ def _tokenizer(path: Path) -> Any:
     from sentencepiece import SentencePieceProcessor
 
     return SentencePieceProcessor(model_proto=path.read_bytes())
-
-
-def _session(path: Path) -> Any:
-    # The runtime reports to its maker unless this is set before it starts.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime  # type: ignore[import-untyped]
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = _FATAL_ONLY
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def unload() -> None:

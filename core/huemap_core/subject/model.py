@@ -19,7 +19,7 @@ FILES = (IMAGE_GRAPH, "image.weights", TEXT_GRAPH, "text.weights", TOKENIZER)
 RECEIPT = "built.txt"
 VERSION = 1  # raise it whenever the graphs or the stored vectors would change
 
-RUNNING_NEEDS = ("onnxruntime", "sentencepiece")
+RUNNING_NEEDS = ("sentencepiece",)
 MEND_MODEL = "run `huemap subject enable`"
 MEND_EXTRA = "reinstall as huemap[subject]: `uv tool install --force '.[subject]'` in its source"
 

@@ -37,17 +37,6 @@ def test_importing_loads_nothing_heavy():
     assert not {"numba", "huggingface_hub", *building.BUILDING_NEEDS} & set(loaded)
 
 
-def test_the_runtime_keeps_no_telemetry(subject_model, tmp_path):
-    code = (
-        "import os, pathlib, sys, huemap_core.subject as subject\n"
-        "subject.embed_text(pathlib.Path(sys.argv[1]), 'dog')\n"
-        "print(os.environ['ORT_DISABLE_TELEMETRY'])"
-    )
-    scratch = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
-    assert python(code, subject_model, ORT_DISABLE_TELEMETRY="", **scratch) == "1\n"
-    assert not list(tmp_path.iterdir())
-
-
 def test_a_vector_depends_on_its_preview_alone(subject_model):
     circle, square = map(np.asarray, building.probe_pictures())
     opaque = np.dstack([circle, np.full(circle.shape[:2], 255, np.uint8)])

@@ -119,7 +119,7 @@ def test_a_wrong_folder(subject_model, tmp_path, weights, cause):
     assert all(part in line for part in (building.WEIGHTS, cause, ENABLE))
 
 
-@pytest.mark.parametrize("package", ["onnxruntime", "huggingface_hub"])
+@pytest.mark.parametrize("package", ["sentencepiece", "huggingface_hub"])
 def test_a_missing_extra(tmp_path, package):
     done = run_setup(tmp_path / "subject", prelude=WITHOUT.format(package))
     assert "huemap[subject]" in complaint(done, tmp_path / "subject")

@@ -1,15 +1,15 @@
 """Huemap's own network. One pass tells where the man-made things are, and what is shown."""
 
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from huemap_core.arrays import Floats
 from huemap_core.features.canvas import Canvas, resized
 from huemap_core.features.fitted import TABLES
+from huemap_core.inference import session_of
 
 NETWORK = TABLES / "network.onnx"
 OUTPUTS = "odds", "layer"
@@ -35,13 +35,13 @@ def network_input(rgb: NDArray[np.uint8], side: int = SIDE) -> Floats:
 
 @lru_cache(maxsize=1)
 def network_output(canvas: Canvas) -> NetworkOutput:
-    """Run the network once for all the features of a picture. Not for two threads at once."""
+    """Run the network once for all the features of a picture."""
     network = _network()
-    network.setInput(network_input(canvas.rgb)[None])
-    odds, layer = (np.array(each[0], np.float32) for each in network.forward(OUTPUTS))
+    given = {network.get_inputs()[0].name: network_input(canvas.rgb)[None]}
+    (odds,), (layer,) = network.run(OUTPUTS, given)
     return NetworkOutput(odds[0], np.sqrt(layer.reshape(len(layer), -1).clip(min=0)))
 
 
 @cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.fromfile(NETWORK, np.uint8))
+def _network() -> Any:
+    return session_of(NETWORK)
