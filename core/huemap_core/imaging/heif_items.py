@@ -35,12 +35,17 @@ def thumbnails_turn_alike(file: BinaryIO) -> bool:
         for kind, start, end in boxes(io.BytesIO(references))
         if kind == b"thmb" and int.from_bytes(references[end - size : end]) == primary
     ]
-    turns = _turns_by_item(io.BytesIO(_body_of(b"iprp", meta)))
+    turns = _turns_by_item(meta)
     return bool(thumbnails) and all(turns.get(each) == turns.get(primary) for each in thumbnails)
 
 
-def _turns_by_item(properties: BinaryIO) -> dict[int, list[bytes]]:
+def states_a_turn(file: BinaryIO) -> bool:
+    return any(_turns_by_item(_meta(file)).values())
+
+
+def _turns_by_item(meta: BinaryIO) -> dict[int, list[bytes]]:
     """Parse the item property boxes of ISO/IEC 23008-12, section 9.3."""
+    properties = io.BytesIO(_body_of(b"iprp", meta))
     listed = _body_of(b"ipco", properties)
     turns = {
         index: turn

@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pytest
 
 from core.imaging.picture_files import exif, quarters, read, saved
@@ -30,6 +31,15 @@ def is_trusted(data):
 def test_only_a_cameras_own_large_thumbnail_is_trusted(tags, side, trusted):
     data = saved(quarters(640, 480), "HEIF", exif=exif(tags), thumbnails=[side])
     assert is_trusted(data) == trusted
+
+
+def test_a_thumbnail_is_found_behind_a_large_picture(tmp_path):
+    noise = np.random.default_rng(0).integers(256, size=(480, 640, 3), dtype=np.uint8)
+    data = saved(noise, "HEIF", exif=exif(PHONE), thumbnails=[320], quality=90)
+    assert len(data) > 300_000
+    (tmp_path / "a.heic").write_bytes(data)
+    with (tmp_path / "a.heic").open("rb") as file:
+        assert trusted_thumbnail(file, preview_size).image.size == (320, 240)
 
 
 def test_a_real_one_is_a_copy_of_its_export_unless_it_is_cut_or_turned(photo_sets):
