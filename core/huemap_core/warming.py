@@ -1,6 +1,5 @@
 """Compiles or loads the kernels and tables before anyone waits for them, by using each once."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,17 +23,24 @@ from huemap_core.wall import lay_out_wall
 
 
 def warm_searches(*, prefiltered: bool = False) -> None:
-    library, example = _one_picture(*FEATURES)
-    if prefiltered:
-        library = replace(library, prefilter=Prefilter.of(library.columns))
-    for by in ("look", "colour"):
-        rank_similar(library, SIMILARITIES[by], [example], [], 1)
-    colours = ColourSearch(library, parse_colours("teal"))
-    colours.best(colours.count(1) + 1)
+    warm_search_by_example(prefiltered)
+    warm_search_by_colour(prefiltered)
+
+
+def warm_search_by_example(prefiltered: bool = False) -> None:
+    library, example = _one_picture(*FEATURES, prefiltered=prefiltered)
     rows = np.zeros(1, np.int32)
     pictures_of_photos(library.allowed, rows, rows, 1)
     shown_photos(library.allowed, rows)
+    for by in ("look", "colour"):
+        rank_similar(library, SIMILARITIES[by], [example], [], 1)
     palette_of(example)
+
+
+def warm_search_by_colour(prefiltered: bool = False) -> None:
+    library, _ = _one_picture(*FEATURES, prefiltered=prefiltered)
+    colours = ColourSearch(library, parse_colours("teal"))
+    colours.best(colours.count(1) + 1)
 
 
 def warm_the_rest() -> None:
@@ -59,7 +65,10 @@ def is_compiled() -> bool:
     return any(file.stat().st_mtime > installed for file in cached)
 
 
-def _one_picture(*features: Feature) -> tuple[Candidates, dict[str, Any]]:
+def _one_picture(
+    *features: Feature, prefiltered: bool = False
+) -> tuple[Candidates, dict[str, Any]]:
     columns = compute_features([np.zeros((16, 16, 3), np.uint8)], features)
-    library = Candidates(columns, np.ones(1, np.bool_), np.ones(1, np.uint64))
+    prefilter = Prefilter.of(columns) if prefiltered else None
+    library = Candidates(columns, np.ones(1, np.bool_), np.ones(1, np.uint64), prefilter)
     return library, {name: column[0] for name, column in columns.items()}

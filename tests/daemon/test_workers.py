@@ -109,9 +109,12 @@ def test_pause_holds_indexing_until_resume(home, client):
 def test_a_worker_compiles_every_kernel_that_the_daemon_needs(home, client, monkeypatch):
     kernels = home.folder / "kernels"
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(kernels))
-    client.status()
-    (worker,) = eventually(home.daemon.children)
-    eventually(lambda: any(kernels.rglob("dynamics.*.nbc")) and not worker.is_running())
+    save(scene(100), home.photos / "first.jpg")
+    client.add(home.photos)
+    client.wait(searchable=True)
+    # The first search finds its kernels ready.
+    assert all(any(kernels.rglob(f"*{name}*.nbc")) for name in ("scan_colours", "scan_nearest"))
+    eventually(lambda: any(kernels.rglob("dynamics.*.nbc")) and not home.daemon.children())
     compiled = sorted(kernels.rglob("*.nbc"))
     photos = [save(scene(seed), home.photos / f"{seed}.jpg") for seed in range(100)]
     client.index(home.photos)

@@ -27,8 +27,11 @@ _TRACE = f32(1e-6)  # of a colour: as good as none
 _ROUNDING = 1.0001  # keeps a bound a bound, whatever the order of its sum
 SIMD = {"reassoc", "contract", "nsz", "nnan"}  # lets sums be vectorised, but approximates nothing
 
+# LLVM does the inlining. numba's own takes far longer, and the first search waits for it.
+_inlined = njit(forceinline=True, no_cpython_wrapper=True, fastmath=SIMD, error_model="numpy")
 
-@njit(inline="always")
+
+@_inlined
 def _worse(hash_prefix: HashPrefixes, row: Any, cost: Any, other_row: Any, other_cost: Any) -> Any:
     return cost > other_cost or (cost == other_cost and hash_prefix[row] > hash_prefix[other_row])
 
@@ -49,7 +52,7 @@ def _offer(rows: Rows, costs: Floats, hash_prefix: HashPrefixes, row: Any, cost:
     rows[at], costs[at] = row, cost
 
 
-@njit(inline="always")
+@_inlined
 def _fetch(column: NDArray[Any], among: Among, at: Any) -> None:
     """Rows far apart would each wait for memory in turn."""
     start = column.ctypes.data + among[min(at, len(among) - 1)] * u64(column.shape[1])
@@ -77,12 +80,12 @@ def scan_nearest(
             _offer(rows, costs, hash_prefix, np.int64(row), f32(total))
 
 
-@njit(inline="always", fastmath=SIMD, error_model="numpy")
+@_inlined
 def share_of(byte: Any) -> Any:
     return f32(byte) * f32(byte) * f32(1 / 255**2)
 
 
-@njit(inline="always", fastmath=SIMD, error_model="numpy")
+@_inlined
 def _reach(term: Any, dl: Any, da: Any, db: Any) -> Any:
     """u = ‖M d‖² for an offset d from a region's centre; 1 at its edge."""
     along_l = term.l * dl
@@ -90,19 +93,16 @@ def _reach(term: Any, dl: Any, da: Any, db: Any) -> Any:
     return along_l * along_l + along_c * along_c + along_h * along_h
 
 
-@njit(fastmath=SIMD, error_model="numpy")
+@_inlined
 def _is_own(term: Any, dl: Any, da: Any, db: Any, rivals: int) -> Any:
-    """1, or 0 for an offset that is nearer to one of the first `rivals` other regions.
-
-    Left for LLVM to inline: when numba does, the caller's loop is no longer one vector operation.
-    """
+    """1, or 0 for an offset that is nearer to one of the first `rivals` other regions."""
     own = True
     for k in range(rivals):
         own &= term.rivals[0, k] * dl + term.rivals[1, k] * da + term.rivals[2, k] * db < 1
     return f32(own)
 
 
-@njit(inline="always", fastmath=SIMD, error_model="numpy")
+@_inlined
 def _gather(palettes: Bytes, row: Any, term: Any, rivals: int) -> Any:
     """How much of a region a palette has, and the offset of that colour from the centre.
 
@@ -126,7 +126,7 @@ def _gather(palettes: Bytes, row: Any, term: Any, rivals: int) -> Any:
     return amount, sum_l * scale, sum_a * scale, sum_b * scale
 
 
-@njit(inline="always", fastmath=SIMD, error_model="numpy")
+@_inlined
 def amount_cost(term: Any, amount: Any) -> Any:
     """Least at the wanted amount. Too much costs only for a share, as much as too little."""
     if term.is_share:
@@ -137,7 +137,7 @@ def amount_cost(term: Any, amount: Any) -> Any:
     return cost + f32(ABSENT) * f32(amount < term.least)
 
 
-@njit(inline="always", fastmath=SIMD, error_model="numpy")
+@_inlined
 def _region_cost(palettes: Bytes, row: Any, term: Any) -> Any:
     """The cost of the amount, plus exactness × the radii from the centre to the mean colour."""
     amount, dl, da, db = _gather(palettes, row, term, RIVALS)
@@ -152,7 +152,7 @@ def measure_regions(palettes: Bytes, terms: NDArray[Any], found: Floats) -> None
         found[t, 0], found[t, 1], found[t, 2], found[t, 3] = _gather(palettes, 0, terms[t], RIVALS)
 
 
-@njit(inline="always")
+@_inlined
 def _keep(alive: Any, spent: Floats, ahead: Floats, count: Any, to_beat: Any) -> Any:
     """Close up the rows whose cost so far, with what surely lies ahead, could still win."""
     kept = u64(0)

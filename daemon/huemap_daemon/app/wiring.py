@@ -10,7 +10,7 @@ from huemap_daemon.api import control, copies, images, maps, queries, review, st
 from huemap_daemon.api.server import Handlers
 from huemap_daemon.app.config import ConfigFile
 from huemap_daemon.app.housekeeping import Housekeeper
-from huemap_daemon.app.kernels import prepare_kernels
+from huemap_daemon.app.kernels import Kernels
 from huemap_daemon.app.memory import MemoryTrimmer
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.linking import linking_stage
@@ -52,7 +52,7 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
     foreground, model_pool = pool(FOREGROUND_WORKERS), pool(1, idle_seconds=MODEL_KEPT_SECONDS)
     priority = Priority(time.monotonic)
     background = pool(config.current.workers, should_idle=priority.is_idle)
-    compiler = pool(1)
+    kernels, compiler = Kernels(), pool(1)
 
     model = SubjectModel(places.subject_model, model_pool)
     stored = [*features.BUILT_IN, *[model.stage] * model.enabled]
@@ -65,9 +65,9 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
     working = [stage for stage in stored if not stage.unavailable_reason]
     order = [*stages.READING, *map(stages.from_previews, working)]
     order.insert(len(stages.READING) + len(features.BUILT_IN), linking_stage(library, candidates))
-    indexer = Indexer(library, order, background, config.current.workers)
+    indexer = Indexer(library, order, background, config.current.workers, kernels.wait)
     roots = Roots(config, library, indexer.hurry)
-    trainer = MapTrainer(library, places.cache / "maps")
+    trainer = MapTrainer(library, places.cache / "maps", kernels.wait)
     housekeeper = Housekeeper(library, roots, binder, lambda: indexer.paused, time.monotonic())
 
     views = ViewFactory(library, roots, prefilter, lambda: config.problem or binder.problem)
@@ -88,7 +88,7 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
     threads = {
         "upkeep": partial(_keep_up, [foreground, model_pool, background, compiler], roots, library),
         "housekeeping": partial(housekeeper.run, UPKEEP_SECONDS),
-        "kernels": partial(prepare_kernels, compiler),
+        "kernels": partial(kernels.prepare, background, priority, compiler),
     }
     for name, target in threads.items():
         threading.Thread(target=target, name=name, daemon=True).start()
@@ -103,10 +103,10 @@ def start(places: Places, on_damage: Callable[[], None]) -> Handlers:
         requests.Rescan: partial(control.rescan, roots, housekeeper.settle_soon),
         requests.Pause: partial(control.pause, indexer),
         requests.Resume: partial(control.resume, indexer),
-        requests.Similar: partial(queries.similar, similar),
+        requests.Similar: kernels.before(partial(queries.similar, similar)),
         requests.Sketch: partial(queries.sketch, views),
         requests.Rankers: partial(queries.rankers, similar),
-        requests.Search: partial(queries.search, text),
+        requests.Search: kernels.before(partial(queries.search, text)),
         requests.Facets: partial(queries.facets, views),
         requests.Copies: partial(copies.copies, views, examples, candidates, binder, foreground),
         requests.Duplicates: partial(copies.duplicates, duplicates),

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from huemap_daemon.indexing.stages import METADATA, PIXELS, Stage
@@ -27,7 +27,15 @@ log = logging.getLogger(__name__)
 class Indexer:
     """An indexer runs the first stage that has work, on each background worker."""
 
-    def __init__(self, library: Library, stages: list[Stage], pool: Pool, workers: int) -> None:
+    def __init__(
+        self,
+        library: Library,
+        stages: list[Stage],
+        pool: Pool,
+        workers: int,
+        wait_to_start: Callable[[], None],
+    ) -> None:
+        self._wait_to_start = wait_to_start
         self._stages = stages
         self._library = library
         self._pool = pool
@@ -56,6 +64,7 @@ class Indexer:
             self._wake.notify_all()
 
     def _keep_working(self) -> None:
+        self._wait_to_start()
         while True:
             try:
                 self._do_batch()

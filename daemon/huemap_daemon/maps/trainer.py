@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from huemap_core.som import MAPS
@@ -28,7 +29,8 @@ def _state_of(snapshot: Snapshot) -> object:
 class MapTrainer:
     """The trainer adapts every map in a thread of its own, whenever the pictures change."""
 
-    def __init__(self, library: Library, folder: Path) -> None:
+    def __init__(self, library: Library, folder: Path, wait_to_start: Callable[[], None]) -> None:
+        self._wait_to_start = wait_to_start
         self._library = library
         self._stores = {by: MapStore(by, library, folder) for by in MAPS}
         self._changed = threading.Event()
@@ -58,6 +60,7 @@ class MapTrainer:
             self._hurried.set()
 
     def _keep_adapting(self) -> None:
+        self._wait_to_start()
         while self._changed.wait():
             self._hurried.wait(PAUSE_WHILE_INDEXING_SECONDS)
             self._hurried.clear()
