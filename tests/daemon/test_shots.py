@@ -53,6 +53,11 @@ def build_shots(top):
         save(frame(4, number), top / "time-lapse" / f"frame_{number}.jpg", quality=92)
         tags = exif(f"2022:01:01 10:00:0{number}")
         save(frame(5, number), top / "burst" / f"DSC_{number}.jpg", quality=92, exif=tags)
+    # No two of these differ in spots alone, as the light fades from each to the next.
+    for number in range(20):
+        dusk = ImageEnhance.Brightness(photo(8)).enhance(1.3 * 0.94**number)
+        save(dusk, top / "dusk" / f"{number}.jpg", quality=92)
+    save(Image.open(top / "dusk" / "4.jpg").reduce(2), top / "dusk" / "sent.jpg")
     edited = exif("2022:01:01 10:00:01", software="GIMP 2.10")
     save(frame(5, 1).convert("L"), top / "burst" / "grey.jpg", exif=edited)
     save(frame(5, 2).reduce(2), top / "burst" / "sent.jpg")
@@ -137,6 +142,24 @@ def test_a_copy_of_a_frame_goes_with_that_frame_alone(shared_home, client, group
     outside = shutil.copy(burst / "DSC_0.jpg", shared_home.folder)
     for example in (burst / "sent.jpg", outside):
         assert sum("DSC_" in path for path in paths(client.copies(example))) == 1
+
+
+def test_a_long_series_is_frames_whatever_their_light(groups_in):
+    ((frame, copy),) = groups_in("dusk")
+    assert (frame, copy) == ("4.jpg", "sent.jpg")
+
+
+def test_a_frame_without_exif_has_no_copies_in_its_series(shared_home, client):
+    for number in range(4):
+        assert paths(client.copies(shared_home.photos / "time-lapse" / f"frame_{number}.jpg")) == []
+
+
+def test_frames_stay_frames_when_most_of_their_series_is_deleted(shared_home, client, groups_in):
+    frames = [save(frame(9, n), shared_home.photos / "culled" / f"{n}.jpg") for n in range(3)]
+    client.wait()
+    Path(frames[2]).unlink()
+    client.wait()
+    assert groups_in("culled") == []
 
 
 def test_equal_pixels_are_one_shot_whatever_their_dates(groups_in):

@@ -1,12 +1,13 @@
 """The tasks that compare two pictures: by their previews, and where need be by their originals."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from huemap_core import imaging
+from huemap_core.features.keypoints.words import StoredKeypoints
 from huemap_core.imaging.metadata import read_metadata
 from huemap_core.imaging.orientation import UPRIGHT
 from huemap_core.retrieval.copies import Relation, Sample, read_encoding, verify
@@ -20,6 +21,7 @@ from huemap_core.retrieval.copies.differences import (
     places_of_difference,
 )
 from huemap_core.retrieval.copies.relation import Change
+from huemap_core.retrieval.copies.series import frames_among
 from huemap_daemon.indexing.workers.tasks import ChangedError, open_unchanged
 from huemap_daemon.storage.catalog.links import SizedPreview
 from huemap_daemon.storage.catalog.photo_files import PhotoFile
@@ -36,9 +38,13 @@ class LinkTask(NamedTuple):
     """This task asks which of a picture's candidates are copies of it."""
 
     id: int
-    # Both are of the picture itself and of its candidates.
-    samples: dict[int, SizedPreview]
-    originals: dict[int, PhotoFile]
+    # These three are of the picture itself and of its candidates.
+    samples: Mapping[int, SizedPreview] = {}
+    keypoints: Mapping[int, StoredKeypoints] = {}
+    originals: Mapping[int, PhotoFile] = {}
+    # These candidates have files that are named and written like the picture's.
+    in_series: frozenset[int] = frozenset()
+    is_series_long: bool = False
 
 
 class Links(NamedTuple):
@@ -56,26 +62,35 @@ class PairTask(NamedTuple):
     relation: Relation
 
 
-def relations(picture: SizedPreview, candidates: Mapping[int, SizedPreview]) -> dict[int, Relation]:
-    """Those candidates that are copies of the picture."""
-    own, *others = (
-        Sample(imaging.open_preview(preview), size)
-        for preview, size in (picture, *candidates.values())
-    )
-    found = zip(candidates, verify(own, others), strict=True)
+def relations(picture: Sample, candidates: Mapping[int, Sample]) -> dict[int, Relation]:
+    """Return those candidates that are copies of the picture."""
+    found = zip(candidates, verify(picture, candidates.values()), strict=True)
     return {candidate: relation for candidate, relation in found if relation}
 
 
+def samples_of(
+    previews: Mapping[int, SizedPreview], stored: Mapping[int, StoredKeypoints] = {}
+) -> dict[int, Sample]:
+    return {
+        picture: Sample(imaging.open_preview(preview), size, stored.get(picture))
+        for picture, (preview, size) in previews.items()
+    }
+
+
 def links_of(task: LinkTask) -> Links:
-    others = dict(task.samples)
+    others = samples_of(task.samples, task.keypoints)
     own = others.pop(task.id, None)
     if own is None:
         return Links({})
-    found, is_unchecked = relations(own, others), False
-    for other in [each for each in found if {each, task.id} <= task.originals.keys()]:
+    found = relations(own, others)
+    in_series = {other: found[other] for other in found.keys() & task.in_series}
+    for frame in frames_among(in_series, task.is_series_long):
+        found[frame] = found[frame]._replace(are_frames=True)
+    copies, is_unchecked = [other for other in found if not found[other].are_frames], False
+    for other in [each for each in copies if {each, task.id} <= task.originals.keys()]:
         pair = task.originals[task.id], task.originals[other]
         try:
-            if are_pages([own[0], others[other][0]], pair) and holds_other_print(
+            if are_pages([own.rgb, others[other].rgb], pair) and holds_other_print(
                 PairTask(*pair, found[other])
             ):
                 del found[other]
@@ -92,9 +107,9 @@ def preferred(files: Sequence[PhotoFile]) -> PhotoFile:
     return max(files, key=lambda file: (file.online, _is_certainly_first(file)))
 
 
-def are_pages(previews: Sequence[bytes], files: Sequence[PhotoFile]) -> bool:
+def are_pages(previews: Iterable[Pixels], files: Sequence[PhotoFile]) -> bool:
     is_photo = any(file.provenance.shot for file in files)
-    return not is_photo and all(may_be_page(imaging.open_preview(each)) for each in previews)
+    return not is_photo and all(map(may_be_page, previews))
 
 
 def holds_other_print(task: PairTask) -> bool:
@@ -120,7 +135,6 @@ def _refined(first: PhotoFile, second: PhotoFile, relation: Relation) -> Relatio
     if not relation.looks_reduced:
         return relation
     relation = relation._replace(descent=_descent(first, second, relation))
-    # The frames of a time-lapse are written alike, and are too many to decode.
     is_resaved = not relation.is_resized and first.encoding != second.encoding
     # A RAW takes long to develop, and a HEIC to decode, and a phone exports them by the thousand.
     is_export = not {"raw", "heif"}.isdisjoint((first.encoding.format, second.encoding.format))

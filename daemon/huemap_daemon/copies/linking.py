@@ -1,9 +1,13 @@
 """The *copies* stage: verify each picture's candidates once, and store the links that hold."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from functools import partial
 
+import numpy as np
+
 from huemap_core.retrieval.copies import Probe, are_other_shots
+from huemap_core.retrieval.copies.series import LONG_SERIES, NEIGHBOURS, series_of
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.comparing import Links, LinkTask, links_of, preferred
 from huemap_daemon.copies.videos import VideoTask, links_of_video, task_of_picture
@@ -13,6 +17,7 @@ from huemap_daemon.indexing.workers.pool import give_up_or_wait
 from huemap_daemon.storage.catalog import links, photo_files, videos
 from huemap_daemon.storage.catalog.photo_files import shots_of
 from huemap_daemon.storage.database import Database
+from huemap_daemon.storage.index import Snapshot
 from huemap_daemon.storage.library import Library
 from huemap_daemon.storage.record_schema import COPIES, KEYPOINTS
 
@@ -20,10 +25,12 @@ from huemap_daemon.storage.record_schema import COPIES, KEYPOINTS
 CANDIDATES = 8
 # The look-up offers more, since other shots are passed over.
 OFFERED = 24
+# A worker compares about this many pairs in its slice of time. More would be looked up in vain.
+PAIRS_A_JOB = 64
 
 
 def linking_stage(library: Library, candidates: CopyCandidates) -> Stage:
-    return Stage(COPIES, links.due, 64, partial(_job, library, candidates), _store)
+    return Stage(COPIES, links.due, 128, partial(_job, library, candidates), _store)
 
 
 def _job(
@@ -34,20 +41,22 @@ def _job(
     table = snapshot.tables[KEYPOINTS]
     pick = candidates.among(snapshot, table.present)
     tasks: list[LinkTask | VideoTask] = []
-    for (picture,) in batch:
-        with library.read() as db:
+    # For each picture, these earlier ones of the job are compared with it already.
+    compared = defaultdict[int, set[int]](set)
+    with library.read() as db:
+        for (picture,) in batch:
+            task: LinkTask | VideoTask | None = None
             if footage := videos.footage_of_picture(db, picture):
-                tasks.append(task_of_picture(db, picture, footage) or LinkTask(picture, {}, {}))
-                continue
-        offered: list[int] = []
-        if (row := snapshot.row_of(picture)) is not None:
-            rows = pick(Probe.of_row(table.columns, row), OFFERED + 1)
-            offered = [other for other in snapshot.ids[rows].tolist() if other != picture]
-        if offered:
-            with library.read() as db:
-                tasks.append(_task(db, picture, offered))
-        else:
-            tasks.append(LinkTask(picture, {}, {}))
+                task = task_of_picture(db, picture, footage)
+            elif (row := snapshot.row_of(picture)) is not None:
+                rows = pick(Probe.of_row(table.columns, row), OFFERED + 1)
+                offered = [other for other in snapshot.ids[rows].tolist() if other != picture]
+                task = _task(db, snapshot, picture, offered, compared[picture]) if offered else None
+                for other in task.samples.keys() - {picture} if task else ():
+                    compared[other].add(picture)
+            tasks.append(task or LinkTask(picture))
+            if sum(map(len, compared.values())) >= PAIRS_A_JOB:
+                break
     return Job(_links_of, list, tasks)
 
 
@@ -55,7 +64,9 @@ def _links_of(task: LinkTask | VideoTask) -> Links:
     return links_of(task) if isinstance(task, LinkTask) else links_of_video(task)
 
 
-def _task(db: Database, picture: int, offered: list[int]) -> LinkTask:
+def _task(
+    db: Database, snapshot: Snapshot, picture: int, offered: list[int], compared: Collection[int]
+) -> LinkTask | None:
     """Other shots are left out before any pixel is compared, so a burst costs next to nothing."""
     if len(offered) >= OFFERED:
         # A long burst can crowd a frame's own edits out of the look-up.
@@ -63,12 +74,27 @@ def _task(db: Database, picture: int, offered: list[int]) -> LinkTask:
             *dict.fromkeys(photo_files.pictures_of_same_second(db, picture, OFFERED) + offered)
         ]
     files = photo_files.of_pictures(db, [picture, *offered])
-    own = shots_of(files[picture])
+    own, series = shots_of(files[picture]), series_of(files[picture])
     possible = [other for other in offered if not are_other_shots(own, shots_of(files[other]))]
-    if not (others := set(possible[:CANDIDATES]) - links.linked_to(db, picture)):
-        return LinkTask(picture, {}, {})
-    chosen = {each: preferred(files[each]) for each in (picture, *others) if files[each]}
-    return LinkTask(picture, links.samples(db, [picture, *others]), chosen)
+    in_series = [other for other in possible if series & series_of(files[other])]
+    linked = links.of_picture(db, picture)
+    is_long = not own and len(in_series) >= LONG_SERIES
+    if any(link.are_frames for link in linked.values()):
+        possible = [other for other in possible if other not in in_series]
+    elif is_long:
+        possible = [other for other in possible if other not in in_series[NEIGHBOURS:]]
+    if not (others := set(possible[:CANDIDATES]).difference(linked, compared)):
+        return None
+    pictures, column = [picture, *others], snapshot.tables[KEYPOINTS].columns["keypoints"]
+    rows = {each: row for each in pictures if (row := snapshot.row_of(each)) is not None}
+    return LinkTask(
+        picture,
+        links.samples(db, pictures),
+        {each: np.array(column[row]) for each, row in rows.items()},
+        {each: preferred(files[each]) for each in pictures if files[each]},
+        frozenset(in_series),
+        is_long,
+    )
 
 
 def _store(db: Database, task: LinkTask | VideoTask, outcome: Links | Failure) -> None:

@@ -40,7 +40,7 @@ def task_of_picture(db: Database, picture: int, footage: Footage) -> VideoTask |
 
 
 def task_of_file(db: Database, own: VideoFile, picture: int = 0) -> VideoTask:
-    known = {picture, *links.linked_to(db, picture)}
+    known = {picture, *links.of_picture(db, picture)}
     found = videos.about_as_long(db, own.footage.duration, LENGTH_SLACK_SECONDS)
     likely = likeliest(own.footage, {k: v for k, v in found.items() if k != picture}, CANDIDATES)
     candidates = {

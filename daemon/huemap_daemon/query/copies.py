@@ -4,9 +4,9 @@ import numpy as np
 
 from huemap_core import imaging
 from huemap_core.features.keypoints.dct_signature import is_flat
-from huemap_core.retrieval.copies import Probe, Relation, kind_of_copy
+from huemap_core.retrieval.copies import Probe, Relation, Sample, kind_of_copy
 from huemap_daemon.copies.candidates import CopyCandidates
-from huemap_daemon.copies.comparing import relations
+from huemap_daemon.copies.comparing import relations, samples_of
 from huemap_daemon.copies.groups import Member
 from huemap_daemon.query.examples import Example
 from huemap_daemon.query.pages import pictures_in
@@ -32,14 +32,15 @@ def copies_of_still(
     `page` is a large preview of an example that may have photos inside it.
     """
     snapshot, size = view.snapshot, (example.width, example.height)
-    probe = Probe.of_preview(imaging.open_preview(example.preview))
+    own = Sample(imaging.open_preview(example.preview), size)
+    probe = Probe.of_preview(own.rgb)
     wanted = int(np.clip(limit, FEWEST_CANDIDATES, MOST_CANDIDATES))
     pick = candidates.among(snapshot, view.allowed)
     rows = pick(probe, wanted)
     with view.library.read() as db:
         same = pictures.with_hash(db, pictures.hash_of(example.preview))
         previews = links.samples(db, set(snapshot.ids[rows].tolist()) - {same})
-    found = relations((example.preview, size), previews)
+    found = relations(own, samples_of(previews))
     return pictures_in(page, size, view, pick) | found if page else found
 
 

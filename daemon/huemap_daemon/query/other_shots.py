@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 
+from huemap_core.imaging import open_preview
 from huemap_core.retrieval.copies import Relation, are_other_shots
+from huemap_core.retrieval.copies.series import series_of
 from huemap_core.retrieval.copies.verifying import LEAST_INSIDE
 from huemap_core.retrieval.pages import lie_together
 from huemap_daemon.copies import comparing
 from huemap_daemon.indexing.workers.jobs import Failure
 from huemap_daemon.indexing.workers.pool import Pool
 from huemap_daemon.query.examples import Example
-from huemap_daemon.storage.catalog import photo_files, pictures
+from huemap_daemon.storage.catalog import links, photo_files, pictures
 from huemap_daemon.storage.catalog.photo_files import PhotoFile, shots_of
 from huemap_daemon.storage.library import Library
 
@@ -22,10 +24,14 @@ def without_other_shots(
 ) -> dict[int, Relation]:
     """Return those of the relations, which are by picture, that the files do not speak against."""
     path = example.original.path if example.original and not example.whole else None
+    known = example.photo.picture if example.photo else 0
     with library.read() as db:
-        files = photo_files.of_pictures(db, [*found, example.photo.picture if example.photo else 0])
+        files = photo_files.of_pictures(db, [*found, known])
         previews = pictures.previews(db, found)
-    own: list[PhotoFile] = files[example.photo.picture] if example.photo else []
+        is_frame = any(link.are_frames for link in links.of_picture(db, known).values())
+    own: list[PhotoFile] = files[known]
+    series = series_of(own) if is_frame else set()
+    found = {other: each for other, each in found.items() if not series & series_of(files[other])}
     if found and path and not own:
         outside = workers.run_one(comparing.read_photo_file, path)
         own = [] if isinstance(outside, Failure) else [outside]
@@ -34,7 +40,7 @@ def without_other_shots(
         if not (own and files[picture] and picture in previews):
             return False
         pair = comparing.preferred(own), comparing.preferred(files[picture])
-        if not comparing.are_pages([example.preview, previews[picture]], pair):
+        if not comparing.are_pages(map(open_preview, [example.preview, previews[picture]]), pair):
             return False
         task = comparing.PairTask(*pair, found[picture])
         return workers.run_one(comparing.holds_other_print, task) is True

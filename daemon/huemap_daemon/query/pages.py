@@ -6,6 +6,7 @@ from huemap_core import imaging
 from huemap_core.arrays import Rows
 from huemap_core.retrieval.copies import Probe, Relation, Sample
 from huemap_core.retrieval.pages import photos_in_page
+from huemap_daemon.copies.comparing import samples_of
 from huemap_daemon.query.view import LibraryView
 from huemap_daemon.storage.catalog import links
 
@@ -21,6 +22,6 @@ def pictures_in(
     def samples(pictures: set[int]) -> dict[int, Sample]:
         with view.library.read() as db:
             found = links.samples(db, pictures)
-        return {id_: Sample(imaging.open_preview(each[0]), each[1]) for id_, each in found.items()}
+        return samples_of(found)
 
     return photos_in_page(imaging.open_preview(page), size, look_up, samples)

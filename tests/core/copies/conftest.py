@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from PIL import ImageEnhance
 
+from huemap_core.features.canvas import Canvas
+from huemap_core.features.keypoints import words
 from huemap_core.imaging import open_preview, read_pixels
 from huemap_core.retrieval.copies import Sample
 
@@ -17,9 +19,11 @@ from huemap_core.retrieval.copies import Sample
 def make():
     edits = SimpleNamespace(**run_path(str(Path(__file__).parents[3] / "benchmarks" / "edits.py")))
 
-    def sample(image, quality=85):
+    def sample(image, quality=85, indexed=False):
         reading = read_pixels(io.BytesIO(edits.jpeg(image, quality)))
-        return Sample(open_preview(reading.preview), (reading.width, reading.height))
+        preview = open_preview(reading.preview)
+        stored = words.compute(Canvas(preview)) if indexed else None
+        return Sample(preview, (reading.width, reading.height), stored)
 
     def picture(seed, size=(480, 360)):
         """About as colourful as a photo."""

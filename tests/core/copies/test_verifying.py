@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -8,6 +9,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from huemap_core.retrieval.copies import Relation, verify
 from huemap_core.retrieval.copies.differences import have_other_print
+from huemap_core.retrieval.copies.overlay import Overlay
 
 WORDS = {
     "half size, quality 20": "smaller",
@@ -23,9 +25,33 @@ WORDS = {
 }
 
 
-@pytest.fixture
-def relate(make):
-    return lambda first, second: verify(make.sample(first), [make.sample(second)])[0]
+@pytest.fixture(params=["new keypoints", "stored keypoints"])
+def relate(make, request):
+    sample = partial(make.sample, indexed=request.param == "stored keypoints")
+    return lambda first, second: verify(sample(first), [sample(second)])[0]
+
+
+def test_indexed_pictures_are_aligned_by_their_stored_keypoints(make):
+    original = make.picture(2)
+    pair = [
+        make.sample(each, indexed=True) for each in (original, original.crop((96, 72, 432, 288)))
+    ]
+    outline = np.array(verify(pair[0], pair[1:])[0].outlines[0])
+    np.testing.assert_allclose(
+        [outline.min(0), outline.max(0)], [[0.2, 0.2], [0.9, 0.8]], atol=0.001
+    )
+    assert not any("keypoints" in vars(each) for each in pair)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_refined_warp_is_far_nearer_to_the_truth(make, seed):
+    sample, random = make.sample(make.picture(seed)), np.random.default_rng(seed)
+    zoom, turn, right, below = random.normal(0, 0.002, 4)
+    turn_in_pixels = np.array(
+        [[1 + zoom, -turn * 3 / 4, right], [turn * 4 / 3, 1 + zoom, below], [0, 0, 1]]
+    )
+    refined = Overlay(sample, sample, turn_in_pixels).refined_warp()
+    assert np.abs(refined - np.eye(3)).max() < np.abs(turn_in_pixels - np.eye(3)).max() / 4
 
 
 def test_every_edit_is_a_copy_both_ways_and_is_named(make, relate):

@@ -15,6 +15,8 @@ WIDTH = 2 * STORED  # the codes, then the poses; zeros follow the last keypoint 
 WORD_BITS = 20
 SIZE_STEPS = 16  # an octave
 
+StoredKeypoints = NDArray[np.uint32]
+
 BIT_VALUES = (1 << np.arange(31, -1, -1)).astype(np.uint32)
 
 
@@ -32,7 +34,21 @@ def poses_of(keypoints: Keypoints, long_side: int) -> NDArray[np.uint32]:
     return np.ascontiguousarray(poses, np.uint8).view(np.uint32).ravel()
 
 
-def compute(canvas: Canvas) -> NDArray[np.uint32]:
+def restored(row: StoredKeypoints, long_side: int) -> Keypoints:
+    """Return a stored row's keypoints, as nearly as they were kept. A descriptor is its bits."""
+    codes, poses = row.reshape(2, STORED)[:, row[:STORED] > 0]
+    parts = np.ascontiguousarray(poses).view(np.uint8).reshape(-1, 4)
+    unit = np.float32(long_side / 256)
+    return Keypoints(
+        (parts[:, :2] + np.float32(0.5)) * unit,
+        unit * 2 ** ((parts[:, 3] >> 1) / np.float32(SIZE_STEPS) - 2),
+        parts[:, 2] * np.float32(np.pi / 128),
+        parts[:, 3] & 1 > 0,
+        (codes[:, None] & BIT_VALUES > 0).astype(np.float32),
+    )
+
+
+def compute(canvas: Canvas) -> StoredKeypoints:
     keypoints = find_keypoints(canvas.rgb, STORED)
     row = np.zeros((2, STORED), np.uint32)
     row[:, : len(keypoints.sigmas)] = (

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from huemap_core.features.keypoints.detection import blurred
-from huemap_core.retrieval.copies.overlay import NOISE, SIGMAS, Overlay, cells
+from huemap_core.retrieval.copies.overlay import NOISE, SIGMAS, Overlay, cells, highest_channel
 from huemap_core.retrieval.copies.relation import Change, outline_of
 
 SAME_SHADE = 4.0  # grey levels
@@ -55,10 +55,10 @@ def _overall_change(overlay: Overlay) -> Change | None:
 
 def _has_spot(overlay: Overlay) -> bool:
     ours, theirs = (rgb.astype(np.float32) for rgb in overlay.rgb)
-    gaps = np.abs(blurred(ours - theirs, SIGMAS[0])).max(axis=2) * overlay.shared
+    gaps = highest_channel(np.abs(blurred(ours - theirs, SIGMAS[0]))) * overlay.shared
     # Resampling moves an edge a little, and compression smears its colours.
     edges = np.minimum(*(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, _SQUARE) for rgb in overlay.rgb))
-    beyond = gaps - np.maximum.reduce(cv2.split(edges)) / SPOT
+    beyond = gaps - highest_channel(edges) / SPOT
     return bool(beyond.max() > SPOT * max(SAME_SHADE, np.quantile(gaps[::2, ::2], 0.85)))
 
 

@@ -37,12 +37,16 @@ def have_other_print(first: Pixels, second: Pixels, relation: Relation) -> bool:
         not relation.is_resized
     ):
         return False
-    ours, theirs, shared = _aligned(_grey(first), _grey(second), relation)
+    ours, theirs = _at_one_scale(_grey(first), _grey(second), relation)
+    # Most pictures with blank parts are photos of the sky, and aligning takes long.
+    if not (one := _Print(ours)).fills_page and not one.is_near.any():
+        return False
+    theirs, shared = _laid_on(ours, theirs, relation)
     strongest = np.maximum(_spread(np.maximum(_contrast(ours), _contrast(theirs))), INK)
     differs = _gaps(ours, theirs, shared, relation) > OTHER_PRINT * strongest
     if not differs.any():
         return False
-    one, other = _Print(ours), _Print(theirs)
+    other = _Print(theirs)
     # A logo brings a ground of its own, while other words stand on the same.
     is_rewritten = (
         one.is_near & other.is_near & _is_even(_spread(cv2.absdiff(one.ground, other.ground)))
@@ -88,11 +92,21 @@ def places_of_difference(
 
 def _aligned(first: Pixels, second: Pixels, relation: Relation) -> tuple[Pixels, Pixels, Pixels]:
     """Return both in the first's frame, at the coarser's size, and a mask of what they share."""
+    ours, theirs = _at_one_scale(first, second, relation)
+    return ours, *_laid_on(ours, theirs, relation)
+
+
+def _at_one_scale(first: Pixels, second: Pixels, relation: Relation) -> tuple[Pixels, Pixels]:
     scale = relation.between(first.shape[1::-1], second.shape[1::-1]).scale
     if np.array_equal(relation.warp, np.eye(3)):
-        ours, theirs = _fitted(first, second) if scale < 1 else _fitted(second, first)[::-1]
-        return ours, theirs, np.ones(ours.shape[:2], np.uint8)
-    ours, theirs = _shrunk(first, scale), _shrunk(second, 1 / scale)
+        return _fitted(first, second) if scale < 1 else _fitted(second, first)[::-1]
+    return _shrunk(first, scale), _shrunk(second, 1 / scale)
+
+
+def _laid_on(ours: Pixels, theirs: Pixels, relation: Relation) -> tuple[Pixels, Pixels]:
+    """Return the second picture in the first's frame, and a mask of what they share."""
+    if np.array_equal(relation.warp, np.eye(3)):
+        return theirs, np.ones(ours.shape[:2], np.uint8)
     size = ours.shape[1::-1]
     warp = to_pixels(theirs) @ relation.warp @ np.linalg.inv(to_pixels(ours))
     sampling: NDArray[Any] = warp[:2].astype(np.float32)
@@ -113,7 +127,7 @@ def _aligned(first: Pixels, second: Pixels, relation: Relation) -> tuple[Pixels,
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     shared = cv2.erode(cv2.warpAffine(whole, sampling, size, None, flags), _SQUARE, iterations=4)
     moved = cv2.warpAffine(theirs, sampling, size, None, flags, cv2.BORDER_REPLICATE)
-    return ours, np.asarray(moved, np.uint8), np.asarray(shared, np.uint8)
+    return np.asarray(moved, np.uint8), np.asarray(shared, np.uint8)
 
 
 def _fitted(large: Pixels, small: Pixels) -> tuple[Pixels, Pixels]:

@@ -3,12 +3,11 @@
 `core/fitting/fit_copies.py` fits the model, and must be run again when a measure changes.
 """
 
-import cv2
 import numpy as np
 
 from huemap_core.arrays import Floats
 from huemap_core.features.fitted import fitted_table
-from huemap_core.retrieval.copies.overlay import NOISE, Band, Overlay, cells
+from huemap_core.retrieval.copies.overlay import NOISE, Band, Overlay, cells, slopes_of
 from huemap_core.retrieval.copies.relation import Relation
 
 # A logo spoils the worst cells alone, while a second shot is a little off in all of them.
@@ -61,7 +60,7 @@ def _roundness_and_drift(band: Band) -> tuple[Floats, Floats]:
     and Kanade's method. Parallax moves the parts of a second shot, and an edit moves none.
     """
     ours, theirs = band.details
-    x, y = (np.asarray(cv2.Sobel(ours, -1, *order, scale=1 / 8)) for order in ((1, 0), (0, 1)))
+    x, y = slopes_of(ours)
     xx, yy, xy = cells(x * x), cells(y * y), cells(x * y)
     trace = xx + yy + _FLOOR
     gain = np.sqrt((band.energies[0] + _FLOOR) / (band.energies[1] + _FLOOR))

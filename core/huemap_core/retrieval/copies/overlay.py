@@ -55,6 +55,7 @@ class Overlay:
         sampling = (to_pixels(whole) @ warp @ np.linalg.inv(to_pixels(ours)))[:2]
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         theirs = cv2.warpAffine(whole, sampling, size, None, flags, cv2.BORDER_REPLICATE)
+        self._to_pixels = to_pixels(ours)
         inside = np.s_[RIM:-RIM, RIM:-RIM]
         self.rgb = ours[inside], np.asarray(theirs, np.uint8)[inside]
         ones = np.ones(whole.shape[:2], np.uint8)
@@ -70,8 +71,28 @@ class Overlay:
     @cached_property
     def brightest(self) -> Band:
         """The fine band of each pixel's brightest channel, which a shift of hue keeps."""
-        planes = [np.maximum.reduce(cv2.split(rgb)) for rgb in self.rgb]
+        planes = list(map(highest_channel, self.rgb))
         return self._bands_of(planes, SIGMAS[:2])[0]
+
+    def refined_warp(self) -> Warp:
+        """Return the warp after one Gauss-Newton step in shift, zoom and turn."""
+        (fine,) = self._bands_of(self.greys, SIGMAS[:2])
+        ours, theirs = fine.details
+        # Cells that show something else, such as a logo, have no say.
+        trust = fine.correlations.clip(0) ** 4 * fine.weights / (fine.energies[0] + NOISE)
+        gain = np.sqrt((fine.energies[0] + _TINY) / (fine.energies[1] + _TINY))
+        x, y = slopes_of(ours)
+        down, across = ((np.mgrid[:CELLS, :CELLS] + 0.5).T * ours.shape / CELLS + RIM - 0.5).T
+        one, zero = np.ones_like(down), np.zeros_like(down)
+        # This is how each cell moves in x and y, for each of the four parameters.
+        moves = np.array([[one, zero, across, -down], [zero, one, down, across]])
+        tensor = np.array([[cells(a * b) for a in (x, y)] for b in (x, y)])
+        pull = np.array([cells(a * ours) - gain * cells(a * theirs) for a in (x, y)])
+        normal = np.einsum("ipyx,ijyx,jqyx->pq", moves, tensor * trust, moves)
+        wanted = np.einsum("ipyx,iyx->p", moves, pull * trust)
+        right, below, zoom, turn = np.linalg.lstsq(normal, wanted)[0]
+        step = np.array([[1 + zoom, -turn, right], [turn, 1 + zoom, below], [0, 0, 1]])
+        return np.asarray(self.warp @ np.linalg.inv(self._to_pixels) @ step @ self._to_pixels)
 
     def _bands_of(self, planes: list[NDArray[Any]], sigmas: tuple[float, ...]) -> list[Band]:
         ours, theirs = (
@@ -84,6 +105,17 @@ class Overlay:
 def cells(image: NDArray[Any]) -> Floats:
     """(CELLS, CELLS, ...): the mean of each cell."""
     return np.asarray(cv2.resize(image, (CELLS, CELLS), interpolation=cv2.INTER_AREA), np.float32)
+
+
+def slopes_of(plane: Floats) -> tuple[Floats, Floats]:
+    x, y = (cv2.Sobel(plane, -1, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    return np.asarray(x, np.float32), np.asarray(y, np.float32)
+
+
+def highest_channel(image: NDArray[Any]) -> NDArray[Any]:
+    """Return `image.max(axis=2)`, which takes numpy twenty times as long."""
+    first, second, third = cv2.split(image)
+    return np.asarray(np.maximum(np.maximum(first, second), third))
 
 
 def _fitted(rgb: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:

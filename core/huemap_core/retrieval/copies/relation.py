@@ -2,6 +2,7 @@
 
 import math
 from enum import StrEnum
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -70,6 +71,21 @@ def share_of(warp: Warp) -> float:
     return abs(sum(x * v - y * u for (x, y), (u, v) in pairwise(outline + outline[:1]))) / 2
 
 
+def _coefficients_of(warp: Warp) -> tuple[float, ...]:
+    return tuple(warp[:2].ravel().round(6).tolist())
+
+
+def _warp_of(coefficients: tuple[float, ...]) -> Warp:
+    return np.array([*coefficients, 0, 0, 1], float).reshape(3, 3)
+
+
+@lru_cache(maxsize=8)
+def _shares_under(coefficients: tuple[float, ...]) -> tuple[float, float]:
+    """Each relation is asked for these several times in a row."""
+    warp = _warp_of(coefficients)
+    return share_of(np.linalg.inv(warp)), share_of(warp)
+
+
 class Relation(NamedTuple):
     """A relation describes the second picture as a copy of the first. It is stored as JSON."""
 
@@ -83,10 +99,12 @@ class Relation(NamedTuple):
     """What became of the shared area's pixels, beyond resizing and recompressing."""
     descent: int = 0
     """1 if the originals show that the second was made from the first, and −1 for the reverse."""
+    are_frames: bool = False
+    """The two were found to be frames of one series, so they are alike but are no copies."""
 
     @classmethod
     def of(cls, warp: Warp, sizes: tuple[Size, Size], score: float, *changes: Change) -> "Relation":
-        return cls(tuple(warp[:2].ravel().round(6).tolist()), sizes, round(score, 4), changes)
+        return cls(_coefficients_of(warp), sizes, round(score, 4), changes)
 
     @classmethod
     def of_equals(cls, size: Size) -> "Relation":
@@ -108,15 +126,15 @@ class Relation(NamedTuple):
     @property
     def warp(self) -> Warp:
         """From the first picture to the second."""
-        return np.array([*self.coefficients, 0, 0, 1], float).reshape(3, 3)
+        return _warp_of(self.coefficients)
 
     def inverted(self) -> "Relation":
         """The first picture, as a copy of the second."""
         changes = tuple(_OPPOSITES.get(change, change) for change in self.changes)
+        back = self._replace(sizes=self.sizes[::-1], changes=changes, descent=-self.descent)
         if self.coefficients == _UNMOVED:
-            return Relation(_UNMOVED, self.sizes[::-1], self.score, changes, -self.descent)
-        back = self.of(np.linalg.inv(self.warp), self.sizes[::-1], self.score, *changes)
-        return back._replace(descent=-self.descent)
+            return back
+        return back._replace(coefficients=_coefficients_of(np.linalg.inv(self.warp)))
 
     @property
     def outlines(self) -> tuple[list[list[float]], list[list[float]]]:
@@ -128,9 +146,7 @@ class Relation(NamedTuple):
     @property
     def shares(self) -> tuple[float, float]:
         """How much of the first picture, and of the second, is shared."""
-        if self.coefficients == _UNMOVED:
-            return 1.0, 1.0
-        return share_of(np.linalg.inv(self.warp)), share_of(self.warp)
+        return _shares_under(self.coefficients)
 
     @property
     def scale(self) -> float:

@@ -1,12 +1,12 @@
 """Telling shots apart by what their files say, which counts for more than their pixels do."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from huemap_core.imaging.metadata import Shot
 from huemap_core.retrieval.copies.best_copy import CopyFile
-from huemap_core.retrieval.copies.relation import Change, Relation
+from huemap_core.retrieval.copies.relation import Relation
+from huemap_core.retrieval.copies.series import NEIGHBOURS, could_be_frames, series_of
 
 Pair = tuple[bytes, bytes]
 """Two pictures' hashes."""
@@ -32,6 +32,7 @@ def within_shots(
     As in Kruskal's method the closest pairs join first, so a copy goes with the frame it came from.
     """
     frames = _numbered_frames(files, pairs)
+    pairs = {pair: link for pair, link in pairs.items() if not link.are_frames}
     members = {picture: [picture] for pair in pairs for picture in pair}
     shots: dict[bytes, list[Shot]] = {}
     for picture in members:
@@ -61,27 +62,19 @@ def _distinct(shots: list[Shot]) -> list[Shot]:
 def _numbered_frames(
     files: Mapping[bytes, Sequence[CopyFile]], pairs: Mapping[Pair, Relation]
 ) -> dict[bytes, Shot]:
-    """Give a mark to each frame of a series whose files say too little, such as a time-lapse.
-
-    Its frames lie in one folder under numbered names, were written alike, and have not been
-    retouched as a whole. Just two could be a photo and a small fix, unless a camera wrote both.
-    """
+    """Give a mark to each frame of a series. Two frames suffice if a camera wrote both."""
     neighbours: dict[tuple[bytes, str], set[bytes]] = defaultdict(set)
+    proved = set[bytes]()
     for (first, second), link in pairs.items():
-        if set(link.changes) <= {Change.PARTIAL} and not link.is_resized and not link.is_reframed:
-            for series in {*map(_series_of, files[first])} & {*map(_series_of, files[second])}:
+        if link.are_frames or could_be_frames(link):
+            proved.update([first, second] * link.are_frames)
+            for series in series_of(files[first]) & series_of(files[second]):
                 neighbours[first, series].add(second)
                 neighbours[second, series].add(first)
     marks: dict[bytes, Shot] = defaultdict(dict)
     for (picture, series), others in neighbours.items():
-        if len(others) > 1 or all(files[each][0].is_cameras_own for each in (picture, *others)):
+        is_cameras = all(files[each][0].is_cameras_own for each in (picture, *others))
+        if picture in proved or len(others) >= NEIGHBOURS or is_cameras:
             for frame in (picture, *others):
                 marks[frame][series] = frame.hex()
     return marks
-
-
-def _series_of(file: CopyFile) -> str:
-    folder, _, name = file.path.rpartition(b"/")
-    # A camera chooses the quality anew for each frame.
-    quality = None if file.provenance.has_maker_note else file.encoding.quality
-    return repr((folder, re.sub(rb"\d+", b"0", name), quality))

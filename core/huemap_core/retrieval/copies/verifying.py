@@ -1,12 +1,13 @@
 """Deciding whether a candidate is a copy: first its geometry, then its aligned pixels."""
 
 from collections.abc import Iterable
+from typing import TypeGuard
 
 import numpy as np
 
 from huemap_core.features.keypoints.dct_signature import is_flat
 from huemap_core.retrieval.copies.changes import changes_in
-from huemap_core.retrieval.copies.geometry import Sample, find_warp
+from huemap_core.retrieval.copies.geometry import Sample, find_warp, rough_warp, snapped
 from huemap_core.retrieval.copies.measures import log_odds
 from huemap_core.retrieval.copies.overlay import Overlay
 from huemap_core.retrieval.copies.relation import Relation, Warp, share_of
@@ -27,15 +28,27 @@ def verify(picture: Sample, candidates: Iterable[Sample]) -> list[Relation | Non
 def _relate(first: Sample, second: Sample) -> Relation | None:
     if is_flat(first.rgb) or is_flat(second.rgb):
         return None
+    moved, rough = None, rough_warp(first, second)
+    if _is_a_move(rough):
+        if not (overlay := overlay_of(first, second, rough)):
+            return None
+        refined = snapped(overlay.refined_warp())
+        moved = relate_by(
+            first, second, refined if overlay.inner is first else np.linalg.inv(refined)
+        )
+        if moved and moved.is_reframed:
+            return moved
     # Most copies have the same framing, and smooth ones have no keypoints to say so.
     unmoved = relate_by(first, second, UNMOVED)
     if unmoved and (unmoved.score > ALIGNED or not unmoved.changes):
         return unmoved
-    warp = find_warp(first, second)
-    if warp is None or np.array_equal(warp, UNMOVED):
-        return unmoved
-    found = filter(None, (unmoved, relate_by(first, second, warp)))
-    return max(found, key=lambda relation: relation.score, default=None)
+    if rough is None and _is_a_move(warp := find_warp(first, second)):
+        moved = relate_by(first, second, warp)
+    return max(filter(None, (unmoved, moved)), key=lambda relation: relation.score, default=None)
+
+
+def _is_a_move(warp: Warp | None) -> TypeGuard[Warp]:
+    return warp is not None and not np.array_equal(warp, UNMOVED)
 
 
 def relate_by(first: Sample, second: Sample, warp: Warp) -> Relation | None:

@@ -37,13 +37,6 @@ def samples(
     return {picture: (data, (width, height)) for picture, data, width, height in rows}
 
 
-def linked_to(db: Database, picture: int) -> set[int]:
-    query = (
-        "SELECT second FROM links WHERE first = ?1 UNION SELECT first FROM links WHERE second = ?1"
-    )
-    return {other for (other,) in db.execute(query, [picture])}
-
-
 def of_picture(db: Database, picture: int) -> dict[int, Relation]:
     """Return each linked picture as a copy of this one."""
     query = "SELECT first, second, relation FROM links WHERE first = ?1 OR second = ?1"
