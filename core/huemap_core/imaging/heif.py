@@ -20,18 +20,18 @@ def decode(file: BinaryIO, fit: Fit) -> Picture:
     # libheif fills the tiles that are missing with green, and reports nothing.
     if lacks_item_data(file):
         raise UnreadableError(ENDS_EARLY)
-    primary = _primary(io.BytesIO(read_whole(file)))
+    primary = primary_image(io.BytesIO(read_whole(file)))
     return _picture(file, primary, primary.to_pillow())
 
 
 def thumbnail(file: BinaryIO) -> Picture | None:
-    primary = _primary(file)
+    primary = primary_image(file)
     if not primary.info["thumbnails"] or primary.has_alpha:
         return None
     return _picture(file, primary, primary.get_thumbnail(0).to_pillow())
 
 
-def _primary(file: BinaryIO) -> "HeifImage":
+def primary_image(file: BinaryIO) -> "HeifImage":
     import pillow_heif
 
     pillow_heif.options.DECODE_THREADS = 0  # decode in the calling thread

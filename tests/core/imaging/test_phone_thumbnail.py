@@ -7,6 +7,7 @@ import pytest
 
 from core.imaging.picture_files import exif, quarters, read, saved
 from huemap_core.imaging import UnreadableError, open_preview, render
+from huemap_core.imaging.metadata import read_metadata
 from huemap_core.imaging.phone_thumbnail import trusted_thumbnail
 from huemap_core.imaging.picture import preview_size
 from huemap_core.retrieval.copies import Sample, verify
@@ -31,6 +32,13 @@ def is_trusted(data):
 def test_only_a_cameras_own_large_thumbnail_is_trusted(tags, side, trusted):
     data = saved(quarters(640, 480), "HEIF", exif=exif(tags), thumbnails=[side])
     assert is_trusted(data) == trusted
+
+
+def test_a_picture_in_tiles_keeps_its_metadata_and_so_is_trusted():
+    tags = exif(PHONE)
+    data = saved(quarters(640, 480), "HEIF", exif=tags, thumbnails=[320], tile_size=256)
+    assert read_metadata(io.BytesIO(data)).model == "One"
+    assert is_trusted(data)
 
 
 def test_a_thumbnail_is_found_behind_a_large_picture(tmp_path):

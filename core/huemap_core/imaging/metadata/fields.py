@@ -13,7 +13,7 @@ from xml.parsers import expat
 
 from PIL import Image
 
-from huemap_core.imaging import formats
+from huemap_core.imaging import formats, heif
 from huemap_core.imaging.errors import UnreadableError, blaming_content, read_whole, silenced
 from huemap_core.imaging.exif import EXIF_PREFIX
 
@@ -103,7 +103,9 @@ def fields_of_file(file: BinaryIO) -> Fields:
     with suppress(exiv2.Exiv2Error, RuntimeError, OverflowError):
         image = exiv2.ImageFactory.open(source)
         image.readMetadata()
-        is_whole = not _HEIF_WITH_IPTC.match(head)
+        # exiv2 silently overlooks the metadata of a HEIF file whose items are laid out unusually.
+        is_overlooked = head[4:8] == b"ftyp" and image.exifData().empty()
+        is_whole = not is_overlooked and not _HEIF_WITH_IPTC.match(head)
     info = _decoder_info(file) if not is_whole or head.startswith(b"\x89PNG") else {}
     if not is_whole and info:
         image = _image_of_blocks(info)
@@ -168,9 +170,7 @@ def _decoder_info(file: BinaryIO) -> dict[Any, Any]:
                 tags.bigtiff = False
                 image.info["exif"] = tags.tobytes()
             return image.info
-        import pillow_heif
-
-        return dict(pillow_heif.open_heif(file).info)
+        return dict(heif.primary_image(file).info)
     return {}
 
 
