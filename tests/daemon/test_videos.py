@@ -99,7 +99,7 @@ def test_a_live_photo_is_an_extra_only_with_its_film(home, client):
     assert names(group.matches) == ["IMG_1.jpg"] * 4
 
 
-def test_videos_are_read_after_photos(home, client):
+def test_videos_are_read_once_the_photos_are_searchable(home, client):
     home.configure("workers = 1\n")
     for seed in range(6):
         film([scene(seed)], home.photos / f"{seed}.mp4")

@@ -72,8 +72,9 @@ READING = (
     _decoding(State.NEW, tasks.glimpse, 64),
     _decoding(State.UNSEEN, tasks.pixels, 32),
     METADATA,
-    PIXELS,
-    # A video has no glimpse. One counts as glimpsed when it must be read again.
+    # A video has no glimpse, so it is read as soon as every photo is searchable.
     _decoding(State.NEW, tasks.pixels, 4, video=True),
+    PIXELS,
+    # A video counts as glimpsed when it must be read again.
     _decoding(State.GLIMPSED, tasks.pixels, 4, video=True),
 )
