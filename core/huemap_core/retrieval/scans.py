@@ -28,7 +28,7 @@ _ROUNDING = 1.0001  # keeps a bound a bound, whatever the order of its sum
 SIMD = {"reassoc", "contract", "nsz", "nnan"}  # lets sums be vectorised, but approximates nothing
 
 # LLVM does the inlining. numba's own takes far longer, and the first search waits for it.
-_inlined = njit(forceinline=True, no_cpython_wrapper=True, fastmath=SIMD, error_model="numpy")
+_inlined = njit(forceinline=True, fastmath=SIMD, error_model="numpy")
 
 
 @_inlined

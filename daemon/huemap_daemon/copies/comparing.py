@@ -19,6 +19,7 @@ from huemap_core.retrieval.copies.differences import (
     have_other_print,
     may_be_page,
     places_of_difference,
+    side_for_spots,
 )
 from huemap_core.retrieval.copies.relation import Change
 from huemap_core.retrieval.copies.series import frames_among
@@ -138,13 +139,11 @@ def _refined(first: PhotoFile, second: PhotoFile, relation: Relation) -> Relatio
     is_resaved = not relation.is_resized and first.encoding != second.encoding
     # A RAW takes long to develop, and a HEIC to decode, and a phone exports them by the thousand.
     is_export = not {"raw", "heif"}.isdisjoint((first.encoding.format, second.encoding.format))
-    with suppress(*_BAD_CONTENT):
-        if (
-            is_resaved
-            and not is_export
-            and has_retouched_spot(_pixels(first), _pixels(second), relation)
-        ):
-            return relation._replace(changes=(Change.PARTIAL,))
+    if is_resaved and not is_export:
+        side = side_for_spots(relation.sizes[0])
+        with suppress(*_BAD_CONTENT):
+            if has_retouched_spot(_pixels(first, side), _pixels(second, side), relation):
+                return relation._replace(changes=(Change.PARTIAL,))
     return relation
 
 
@@ -158,7 +157,9 @@ def _descent(first: PhotoFile, second: PhotoFile, relation: Relation) -> int:
     )
     finer, coarser = (first, second) if ours > theirs else (second, first)
     is_hopeless = ours == theirs or (ours[0] == theirs[0] and coarser.encoding.format != "jpeg")
-    if is_hopeless or _is_certainly_first(finer):
+    # A copy can lose the camera's marks, but does not gain them.
+    has_more_marks = finer.provenance.shot and not coarser.provenance.shot
+    if is_hopeless or has_more_marks or _is_certainly_first(finer):
         return 0
     with suppress(*_BAD_CONTENT), opened(finer) as large, opened(coarser) as small:
         if was_made_from(large, small):
@@ -176,9 +177,9 @@ def opened(file: PhotoFile) -> AbstractContextManager[BinaryIO]:
     return open_unchanged(file.path, file.stat)
 
 
-def _pixels(file: PhotoFile) -> Pixels:
+def _pixels(file: PhotoFile, long_side: int = LONG_SIDE) -> Pixels:
     _require_online(file)
-    return _decoded(file.path, file.stat, file.turn)
+    return _decoded(file.path, file.stat, file.turn, long_side)
 
 
 def _require_online(file: PhotoFile) -> None:
@@ -188,7 +189,7 @@ def _require_online(file: PhotoFile) -> None:
 
 
 @lru_cache(maxsize=2)
-def _decoded(path: bytes, stat: Stat, turn: int) -> Pixels:
+def _decoded(path: bytes, stat: Stat, turn: int, long_side: int) -> Pixels:
     """One picture is compared with several in a row."""
     with open_unchanged(path, stat) as file:
-        return imaging.read_view(file, LONG_SIDE, turn)
+        return imaging.read_view(file, long_side, turn)

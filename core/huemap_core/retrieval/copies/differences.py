@@ -11,7 +11,7 @@ from huemap_core.arrays import Floats
 from huemap_core.features.keypoints.detection import blurred
 from huemap_core.retrieval.copies.changes import SAME_SHADE, SPOT
 from huemap_core.retrieval.copies.geometry import to_pixels
-from huemap_core.retrieval.copies.relation import Change, Relation
+from huemap_core.retrieval.copies.relation import Change, Relation, Size
 
 Pixels = NDArray[np.uint8]
 
@@ -58,13 +58,26 @@ class _Print:
     """Print is strong edges on an even ground. An object's outline parts two grounds instead."""
 
     def __init__(self, grey: Pixels) -> None:
-        self.ground = np.asarray(cv2.medianBlur(grey, TILE + 1), np.uint8)
+        # A median takes long, and every second pixel tells the ground as well.
+        coarse = cv2.medianBlur(grey[::2, ::2], TILE // 2 + 1)
+        nearest = cv2.INTER_NEAREST_EXACT
+        self.ground = np.asarray(
+            cv2.resize(coarse, grey.shape[::-1], interpolation=nearest), np.uint8
+        )
         is_ink = _contrast(grey) > INK
         is_bare = _share_of_tile(_is_even(cv2.absdiff(grey, self.ground))) > 1 / 2
         is_level = _share_of_tile(_contrast(self.ground) > 1) < PAPER
         is_print = is_ink & is_bare & is_level
         self.is_near = _share_of_tile(is_print) > 1 / TILE
         self.fills_page = bool(is_print.sum() > is_ink.sum() / 2)
+
+
+def side_for_spots(size: Size) -> int:
+    """Halve a long side until it is within LONG_SIDE. A JPEG's decoder does that at no cost."""
+    side = max(size)
+    while side > LONG_SIDE:
+        side //= 2
+    return side
 
 
 def has_retouched_spot(first: Pixels, second: Pixels, relation: Relation) -> bool:
