@@ -53,11 +53,12 @@ def build_shots(top):
         save(frame(4, number), top / "time-lapse" / f"frame_{number}.jpg", quality=92)
         tags = exif(f"2022:01:01 10:00:0{number}")
         save(frame(5, number), top / "burst" / f"DSC_{number}.jpg", quality=92, exif=tags)
-    # No two of these differ in spots alone, as the light fades from each to the next.
     for number in range(20):
-        dusk = ImageEnhance.Brightness(photo(8)).enhance(1.3 * 0.94**number)
-        save(dusk, top / "dusk" / f"{number}.jpg", quality=92)
-    save(Image.open(top / "dusk" / "4.jpg").reduce(2), top / "dusk" / "sent.jpg")
+        save(frame(8, number / 2), top / "long" / f"{number}.jpg", quality=92)
+    for number in range(5):
+        toned = ImageEnhance.Brightness(photo(30)).enhance(0.6 + 0.15 * number)
+        save(toned, top / "tones" / f"{number}.jpg", quality=92)
+    save(Image.open(top / "long" / "4.jpg").reduce(2), top / "long" / "sent.jpg")
     edited = exif("2022:01:01 10:00:01", software="GIMP 2.10")
     save(frame(5, 1).convert("L"), top / "burst" / "grey.jpg", exif=edited)
     save(frame(5, 2).reduce(2), top / "burst" / "sent.jpg")
@@ -144,9 +145,12 @@ def test_a_copy_of_a_frame_goes_with_that_frame_alone(shared_home, client, group
         assert sum("DSC_" in path for path in paths(client.copies(example))) == 1
 
 
-def test_a_long_series_is_frames_whatever_their_light(groups_in):
-    ((frame, copy),) = groups_in("dusk")
-    assert (frame, copy) == ("4.jpg", "sent.jpg")
+def test_a_copy_of_a_frame_of_a_long_series_joins_no_two_frames(groups_in):
+    assert groups_in("long") == [["4.jpg", "sent.jpg"]]
+
+
+def test_numbered_edits_are_no_series(groups_in):
+    assert list(map(len, groups_in("tones"))) == [5]
 
 
 def test_a_frame_without_exif_has_no_copies_in_its_series(shared_home, client):

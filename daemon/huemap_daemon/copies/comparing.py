@@ -22,7 +22,7 @@ from huemap_core.retrieval.copies.differences import (
     side_for_spots,
 )
 from huemap_core.retrieval.copies.relation import Change
-from huemap_core.retrieval.copies.series import frames_among
+from huemap_core.retrieval.copies.series import verify_in_series
 from huemap_daemon.indexing.workers.tasks import ChangedError, open_unchanged
 from huemap_daemon.storage.catalog.links import SizedPreview
 from huemap_daemon.storage.catalog.photo_files import PhotoFile
@@ -43,9 +43,8 @@ class LinkTask(NamedTuple):
     samples: Mapping[int, SizedPreview] = {}
     keypoints: Mapping[int, StoredKeypoints] = {}
     originals: Mapping[int, PhotoFile] = {}
-    # These candidates have files that are named and written like the picture's.
-    in_series: frozenset[int] = frozenset()
-    is_series_long: bool = False
+    # These candidates' files are named and written like the picture's. The likeliest is first.
+    in_series: Sequence[int] = ()
 
 
 class Links(NamedTuple):
@@ -83,10 +82,8 @@ def links_of(task: LinkTask) -> Links:
     own = others.pop(task.id, None)
     if own is None:
         return Links({})
-    found = relations(own, others)
-    in_series = {other: found[other] for other in found.keys() & task.in_series}
-    for frame in frames_among(in_series, task.is_series_long):
-        found[frame] = found[frame]._replace(are_frames=True)
+    in_series = {other: others.pop(other) for other in task.in_series if other in others}
+    found = verify_in_series(own, in_series) | relations(own, others)
     copies, is_unchecked = [other for other in found if not found[other].are_frames], False
     for other in [each for each in copies if {each, task.id} <= task.originals.keys()]:
         pair = task.originals[task.id], task.originals[other]

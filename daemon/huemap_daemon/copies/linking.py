@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from huemap_core.retrieval.copies import Probe, are_other_shots
-from huemap_core.retrieval.copies.series import LONG_SERIES, NEIGHBOURS, series_of
+from huemap_core.retrieval.copies.series import series_of
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.comparing import Links, LinkTask, links_of, preferred
 from huemap_daemon.copies.videos import VideoTask, links_of_video, task_of_picture
@@ -28,13 +28,21 @@ OFFERED = 24
 # A worker compares about this many pairs in its slice of time. More would be looked up in vain.
 PAIRS_A_JOB = 64
 
+Rejections = dict[int, tuple[int, ...]]
+
 
 def linking_stage(library: Library, candidates: CopyCandidates) -> Stage:
-    return Stage(COPIES, links.due, 128, partial(_job, library, candidates), _store)
+    # For each picture that is still due, these earlier ones have proved to be no copies of it.
+    rejected: Rejections = {}
+    job, store = partial(_job, library, candidates, rejected), partial(_store, rejected)
+    return Stage(COPIES, links.due, 128, job, store)
 
 
 def _job(
-    library: Library, candidates: CopyCandidates, batch: Sequence[links.UnlinkedPicture]
+    library: Library,
+    candidates: CopyCandidates,
+    rejected: Rejections,
+    batch: Sequence[links.UnlinkedPicture],
 ) -> Job[LinkTask | VideoTask, Links]:
     snapshot = library.latest_snapshot()
     candidates.rebuild_if_stale(max_deleted_fraction=1)
@@ -42,20 +50,23 @@ def _job(
     pick = candidates.among(snapshot, table.present)
     tasks: list[LinkTask | VideoTask] = []
     # For each picture, these earlier ones of the job are compared with it already.
-    compared = defaultdict[int, set[int]](set)
+    compared, pairs = defaultdict[int, set[int]](set), 0
     with library.read() as db:
         for (picture,) in batch:
-            task: LinkTask | VideoTask | None = None
             if footage := videos.footage_of_picture(db, picture):
-                task = task_of_picture(db, picture, footage)
-            elif (row := snapshot.row_of(picture)) is not None:
+                tasks.append(task_of_picture(db, picture, footage) or LinkTask(picture))
+                continue
+            offered: list[int] = []
+            if (row := snapshot.row_of(picture)) is not None:
                 rows = pick(Probe.of_row(table.columns, row), OFFERED + 1)
                 offered = [other for other in snapshot.ids[rows].tolist() if other != picture]
-                task = _task(db, snapshot, picture, offered, compared[picture]) if offered else None
-                for other in task.samples.keys() - {picture} if task else ():
-                    compared[other].add(picture)
-            tasks.append(task or LinkTask(picture))
-            if sum(map(len, compared.values())) >= PAIRS_A_JOB:
+            settled = compared[picture].union(rejected.get(picture, ()))
+            tasks.append(task := _task(db, snapshot, picture, offered, settled))
+            others = task.samples.keys() - {picture}
+            # The worker may pass over those of the picture's series.
+            for other in others.difference(task.in_series):
+                compared[other].add(picture)
+            if (pairs := pairs + len(others)) >= PAIRS_A_JOB:
                 break
     return Job(_links_of, list, tasks)
 
@@ -65,9 +76,11 @@ def _links_of(task: LinkTask | VideoTask) -> Links:
 
 
 def _task(
-    db: Database, snapshot: Snapshot, picture: int, offered: list[int], compared: Collection[int]
-) -> LinkTask | None:
+    db: Database, snapshot: Snapshot, picture: int, offered: list[int], settled: Collection[int]
+) -> LinkTask:
     """Other shots are left out before any pixel is compared, so a burst costs next to nothing."""
+    if not offered:
+        return LinkTask(picture)
     if len(offered) >= OFFERED:
         # A long burst can crowd a frame's own edits out of the look-up.
         offered = [
@@ -78,13 +91,10 @@ def _task(
     possible = [other for other in offered if not are_other_shots(own, shots_of(files[other]))]
     in_series = [other for other in possible if series & series_of(files[other])]
     linked = links.of_picture(db, picture)
-    is_long = not own and len(in_series) >= LONG_SERIES
     if any(link.are_frames for link in linked.values()):
         possible = [other for other in possible if other not in in_series]
-    elif is_long:
-        possible = [other for other in possible if other not in in_series[NEIGHBOURS:]]
-    if not (others := set(possible[:CANDIDATES]).difference(linked, compared)):
-        return None
+    if not (others := set(possible[:CANDIDATES]).difference(linked, settled)):
+        return LinkTask(picture)
     pictures, column = [picture, *others], snapshot.tables[KEYPOINTS].columns["keypoints"]
     rows = {each: row for each in pictures if (row := snapshot.row_of(each)) is not None}
     return LinkTask(
@@ -92,15 +102,22 @@ def _task(
         links.samples(db, pictures),
         {each: np.array(column[row]) for each, row in rows.items()},
         {each: preferred(files[each]) for each in pictures if files[each]},
-        frozenset(in_series),
-        is_long,
+        in_series,
     )
 
 
-def _store(db: Database, task: LinkTask | VideoTask, outcome: Links | Failure) -> None:
+def _store(
+    rejected: Rejections, db: Database, task: LinkTask | VideoTask, outcome: Links | Failure
+) -> None:
     if isinstance(outcome, Failure):
         # A disk that does not answer is as one that is away, and must not hold up the others.
         if not outcome.stalled:
             give_up_or_wait(COPIES, outcome)
         outcome = Links({}, outcome.stalled)
+    elif isinstance(task, LinkTask):
+        # Pictures take their turns in order of id.
+        for other in task.samples.keys() - outcome.relations.keys() - set(task.in_series):
+            if other > task.id:
+                rejected[other] = (*rejected.get(other, ()), task.id)
+    rejected.pop(task.id, None)
     links.record(db, task.id, *outcome)

@@ -14,7 +14,7 @@ from huemap_protocol import Status
 _USUAL_SECONDS = {
     "glimpse": 0.001,
     "pixels": 0.012,
-    "regions": 0.0025,
+    "regions": 0.0035,
     "keypoints": 0.001,
     "copies": 0.002,
     "subject": 0.04,

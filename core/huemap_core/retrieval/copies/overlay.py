@@ -1,6 +1,7 @@
 """Two pictures laid on each other, and how well their detail agrees cell by cell."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import cv2
@@ -96,7 +97,7 @@ class Overlay:
 
     def _bands_of(self, planes: list[NDArray[Any]], sigmas: tuple[float, ...]) -> list[Band]:
         ours, theirs = (
-            np.diff([blurred(plane, sigma) for sigma in sigmas], axis=0) * self.shared
+            [(b - a) * self.shared for a, b in pairwise(blurred(plane, sigma) for sigma in sigmas)]
             for plane in planes
         )
         return list(map(Band, ours, theirs))

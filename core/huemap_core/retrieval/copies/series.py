@@ -9,12 +9,12 @@ from typing import Protocol
 
 from huemap_core.imaging.metadata import Provenance
 from huemap_core.retrieval.copies.encoding import EncodingInfo
+from huemap_core.retrieval.copies.geometry import Sample
 from huemap_core.retrieval.copies.relation import Change, Relation
+from huemap_core.retrieval.copies.verifying import verify
 
 # Two files alone could be a photo and a small fix of it, so a frame needs this many neighbours.
 NEIGHBOURS = 2
-# Nobody keeps this many numbered edits of one photo, so they are frames whatever their light.
-LONG_SERIES = 16
 
 
 class File(Protocol):
@@ -40,12 +40,18 @@ def _name_of_series(file: File) -> str:
     return repr((folder, re.sub(rb"\d+", b"0", name), quality))
 
 
-def could_be_frames(relation: Relation, is_long: bool = False) -> bool:
+def could_be_frames(relation: Relation) -> bool:
     is_retouched = not set(relation.changes) <= {Change.PARTIAL}
-    return (is_long or not is_retouched) and not relation.is_resized and not relation.is_reframed
+    return not (is_retouched or relation.is_resized or relation.is_reframed)
 
 
-def frames_among(relations: Mapping[int, Relation], is_long: bool) -> list[int]:
-    """Return which of a picture's matches in its own series are other frames, and not copies."""
-    frames = [other for other, each in relations.items() if could_be_frames(each, is_long)]
-    return frames if is_long or len(frames) >= NEIGHBOURS else []
+def verify_in_series(picture: Sample, others: Mapping[int, Sample]) -> dict[int, Relation]:
+    """Verify the candidates of a picture's own series, but stop once it proves to be a frame."""
+    found = {}
+    for other, sample in others.items():
+        if relation := verify(picture, [sample])[0]:
+            found[other] = relation
+        frames = [each for each in found if could_be_frames(found[each])]
+        if len(frames) >= NEIGHBOURS:
+            return {frame: found[frame]._replace(are_frames=True) for frame in frames}
+    return found

@@ -62,7 +62,7 @@ def _part(row: Bytes, key: Bytes, start: int, width: int, scale: int) -> Any:
 @njit(cache=True, inline="always")
 def _blocks(row: Bytes, key: Bytes, request: int) -> Any:
     """With flags f and g, a block is scenery in both by 1 − max(f, g), an object in both by
-    min(f, g), and in one by (f − g)². For each φ, see the table in docs/refractory.md."""
+    min(f, g), and in one by (f − g)². For each φ, see docs/methods/refractory.md."""
     scenery = objects = in_use = in_one = in_row_alone = i32(0)
     for i in range(BLOCKS):
         apart = _squared(row, key, i) + _squared(row, key, BLOCKS + i)
