@@ -18,7 +18,7 @@ from huemap_core.features.canvas import resized
 from huemap_core.imaging.picture import PREVIEW_SIDE, Size
 from huemap_core.retrieval.copies import Probe, Relation, Sample, verify
 from huemap_core.retrieval.copies.geometry import find_warp, to_pixels
-from huemap_core.retrieval.copies.relation import Change, Warp, share_of
+from huemap_core.retrieval.copies.relation import Change, Warp, shares_of
 
 Pixels = NDArray[np.uint8]
 
@@ -99,7 +99,7 @@ def _one_photo_a_place(
 def lie_together(first: Relation, second: Relation) -> bool:
     """Return whether two pictures were found at one place of a page."""
     is_in_page = all(Change.IN_PAGE in each.changes for each in (first, second))
-    return is_in_page and share_of(second.warp @ np.linalg.inv(first.warp)) > LEAST_INSIDE
+    return is_in_page and shares_of(second.warp @ np.linalg.inv(first.warp))[1] > LEAST_INSIDE
 
 
 def _windows(page: Pixels) -> Iterator[PageWindow]:
@@ -126,7 +126,8 @@ def _grey(rgb: Pixels) -> Floats:
 
 def _agreement(page: Floats, photo: Floats, to_page: Warp) -> float:
     """Return a score for the photo lying at this place of the page, or 0 if it does not."""
-    if share_of(to_page) > MOST_FILLED or share_of(np.linalg.inv(to_page)) < LEAST_INSIDE:
+    inside, filled = shares_of(to_page)
+    if filled > MOST_FILLED or inside < LEAST_INSIDE:
         return 0
     ours, theirs = map(_blocks, _aligned(page, photo, to_page))
     spreads = ours.std(2), theirs.std(2)

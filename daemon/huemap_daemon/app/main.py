@@ -2,6 +2,7 @@
 
 import ctypes
 import fcntl
+import gc
 import logging
 import logging.handlers
 import os
@@ -14,6 +15,8 @@ from huemap_protocol import HuemapError, Places, make_private, process
 LOG_BYTES = 1 << 20
 # A query lets go of the interpreter many times, and must get it back from a busy thread at once.
 SWITCH_SECONDS = 0.0002
+# Grouping a library makes millions of tuples, which the collector would go through again and again.
+COLLECT_AFTER_OBJECTS = 50_000
 _M_ARENA_MAX = -8
 
 
@@ -48,6 +51,7 @@ def _run() -> int:
 
 def _prepare_libraries(places: Places) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
     # glibc would give each thread a pool, whose last 64 MB it does not hand back when asked.
     with suppress(AttributeError):
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

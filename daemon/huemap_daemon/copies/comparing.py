@@ -82,8 +82,9 @@ def links_of(task: LinkTask) -> Links:
     own = others.pop(task.id, None)
     if own is None:
         return Links({})
-    in_series = {other: others.pop(other) for other in task.in_series if other in others}
-    found = verify_in_series(own, in_series) | relations(own, others)
+    in_series = {other: others[other] for other in task.in_series if other in others}
+    rest = {other: others[other] for other in others if other not in in_series}
+    found = verify_in_series(own, in_series) | relations(own, rest)
     copies, is_unchecked = [other for other in found if not found[other].are_frames], False
     for other in [each for each in copies if {each, task.id} <= task.originals.keys()]:
         pair = task.originals[task.id], task.originals[other]

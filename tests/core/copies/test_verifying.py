@@ -75,6 +75,20 @@ def test_a_relation_outlines_the_shared_area_and_survives_json(make, relate):
     assert msgspec.json.decode(msgspec.json.encode(relation), type=Relation) == relation
 
 
+def test_shares_and_inverses_agree_with_numpy():
+    random = np.random.default_rng(0)
+    points = np.vstack([random.random((2, 100_000)), np.ones(100_000)])
+
+    def share_inside(warp):
+        return np.mean((np.abs((warp @ points)[:2] - 0.5) <= 0.5).all(axis=0))
+
+    for _ in range(30):
+        warp = np.eye(3) + np.vstack([random.normal(0, 0.3, (2, 3)), np.zeros(3)])
+        relation, back = Relation.of(warp, ((9, 9), (9, 9)), 1), np.linalg.inv(warp)
+        assert relation.shares == pytest.approx((share_inside(warp), share_inside(back)), abs=0.01)
+        np.testing.assert_allclose(relation.inverted().warp, back, atol=0.001)
+
+
 @pytest.mark.parametrize("shared", ["logo", "frame"])
 def test_a_shared_logo_or_frame_makes_no_copy(make, relate, shared):
     skies = [Image.linear_gradient("L").convert("RGB"), Image.radial_gradient("L").convert("RGB")]

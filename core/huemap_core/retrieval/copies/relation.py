@@ -1,8 +1,8 @@
 """How one picture relates to another that is a copy of it."""
 
 import math
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,43 +47,39 @@ _OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
 
 
 def outline_of(warp: Warp) -> list[list[float]]:
-    """The corners of the part of the warp's target that its source covers.
+    """Return the corners of the part of the warp's target that its source covers."""
+    return [[round(x, 4), round(y, 4)] for x, y in _covered(*warp[:2].ravel().tolist())]
 
-    Clipped by one side after another. OpenCV's intersection errs where edges coincide.
+
+def shares_of(warp: Warp) -> tuple[float, float]:
+    """Return how much of a warp's source, and of its target, the two have in common."""
+    return _shares(warp[:2].ravel().tolist())
+
+
+def _shares(coefficients: Sequence[float]) -> tuple[float, float]:
+    a, b, _, c, d, _ = coefficients
+    corners = _covered(*coefficients)
+    area = abs(sum([x * v - y * u for (x, y), (u, v) in pairwise(corners + corners[:1])])) / 2
+    return area / abs(a * d - b * c), area
+
+
+def _covered(
+    a: float, b: float, x: float, c: float, d: float, y: float
+) -> list[tuple[float, float]]:
+    """Clip the warped square at x = 0 four times, with a quarter turn after each.
+
+    OpenCV's intersection errs where edges coincide, and numpy is slow for so few numbers.
     """
-    corners: list[list[float]] = (_SQUARE @ warp[:2, :2].T + warp[:2, 2]).tolist()
-    for axis, side, inwards in ((0, 0, 1), (0, 1, -1), (1, 0, 1), (1, 1, -1)):
+    corners = [(x, y), (a + x, c + y), (a + b + x, c + d + y), (b + x, d + y)]
+    for _ in range(4):
         kept = []
-        for start, end in pairwise(corners + corners[:1]):
-            before, after = (inwards * (corner[axis] - side) for corner in (start, end))
-            if before >= 0:
-                kept.append(start)
-            if before * after < 0:
-                along = before / (before - after)
-                kept.append([a + along * (b - a) for a, b in zip(start, end, strict=True)])
+        for (x, y), (u, v) in pairwise(corners + corners[:1]):
+            if x >= 0:
+                kept.append((y, 1 - x))
+            if x * u < 0:
+                kept.append((y + (v - y) * x / (x - u), 1))
         corners = kept
-    return [[round(x, 4), round(y, 4)] for x, y in corners]
-
-
-def share_of(warp: Warp) -> float:
-    """How much of the warp's target its source covers."""
-    outline = outline_of(warp)
-    return abs(sum(x * v - y * u for (x, y), (u, v) in pairwise(outline + outline[:1]))) / 2
-
-
-def _coefficients_of(warp: Warp) -> tuple[float, ...]:
-    return tuple(warp[:2].ravel().round(6).tolist())
-
-
-def _warp_of(coefficients: tuple[float, ...]) -> Warp:
-    return np.array([*coefficients, 0, 0, 1], float).reshape(3, 3)
-
-
-@lru_cache(maxsize=8)
-def _shares_under(coefficients: tuple[float, ...]) -> tuple[float, float]:
-    """Each relation is asked for these several times in a row."""
-    warp = _warp_of(coefficients)
-    return share_of(np.linalg.inv(warp)), share_of(warp)
+    return corners
 
 
 class Relation(NamedTuple):
@@ -104,7 +100,7 @@ class Relation(NamedTuple):
 
     @classmethod
     def of(cls, warp: Warp, sizes: tuple[Size, Size], score: float, *changes: Change) -> "Relation":
-        return cls(_coefficients_of(warp), sizes, round(score, 4), changes)
+        return cls(tuple(warp[:2].ravel().round(6).tolist()), sizes, round(score, 4), changes)
 
     @classmethod
     def of_equals(cls, size: Size) -> "Relation":
@@ -126,7 +122,7 @@ class Relation(NamedTuple):
     @property
     def warp(self) -> Warp:
         """From the first picture to the second."""
-        return _warp_of(self.coefficients)
+        return np.array([*self.coefficients, 0, 0, 1], float).reshape(3, 3)
 
     def inverted(self) -> "Relation":
         """The first picture, as a copy of the second."""
@@ -134,7 +130,9 @@ class Relation(NamedTuple):
         back = self._replace(sizes=self.sizes[::-1], changes=changes, descent=-self.descent)
         if self.coefficients == _UNMOVED:
             return back
-        return back._replace(coefficients=_coefficients_of(np.linalg.inv(self.warp)))
+        a, b, x, c, d, y = self.coefficients
+        inverse = d, -b, b * y - d * x, -c, a, c * x - a * y
+        return back._replace(coefficients=tuple([round(k / (a * d - b * c), 6) for k in inverse]))
 
     @property
     def outlines(self) -> tuple[list[list[float]], list[list[float]]]:
@@ -146,7 +144,7 @@ class Relation(NamedTuple):
     @property
     def shares(self) -> tuple[float, float]:
         """How much of the first picture, and of the second, is shared."""
-        return _shares_under(self.coefficients)
+        return (1.0, 1.0) if self.coefficients == _UNMOVED else _shares(self.coefficients)
 
     @property
     def scale(self) -> float:
@@ -166,7 +164,7 @@ class Relation(NamedTuple):
 
     @property
     def is_reframed(self) -> bool:
-        return bool(self._reframing())
+        return any(self._reframing())
 
     @property
     def is_resized(self) -> bool:
@@ -187,20 +185,18 @@ class Relation(NamedTuple):
         first, second = np.array(self.sizes)
         return np.asarray(second[:, None] * self.warp[:2, :2] / first)
 
-    def _reframing(self) -> list[str]:
+    def _reframing(self) -> Iterator[str]:
         if self.coefficients == _UNMOVED and self.sizes[0] == self.sizes[1]:
-            return []
-        words = []
+            return
         kept, filled = self.shares
         if kept < WHOLE and Change.UNFRAMED not in self.changes:
-            words.append(f"cropped to {kept:.0%}")
+            yield f"cropped to {kept:.0%}"
         if filled < WHOLE and Change.FRAMED not in self.changes:
-            words.append(f"shows {1 / filled - 1:.0%} more")
+            yield f"shows {1 / filled - 1:.0%} more"
         across, down = self._in_pixels.T
         if np.linalg.det(self._in_pixels) < 0:
-            words.append("mirrored")
+            yield "mirrored"
         if self.turn > LEVEL_DEGREES:
-            words.append(f"turned by {self.turn:.0f}°")
+            yield f"turned by {self.turn:.0f}°"
         if not 1 / SAME_SCALE < np.hypot(*across) / np.hypot(*down) < SAME_SCALE:
-            words.append("stretched")
-        return words
+            yield "stretched"

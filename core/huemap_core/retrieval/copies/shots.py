@@ -64,11 +64,13 @@ def _numbered_frames(
 ) -> dict[bytes, Shot]:
     """Give a mark to each frame of a series. Two frames suffice if a camera wrote both."""
     neighbours: dict[tuple[bytes, str], set[bytes]] = defaultdict(set)
+    names = {picture: series_of(files[picture]) for picture in set().union(*pairs)}
     proved = set[bytes]()
     for (first, second), link in pairs.items():
-        if link.are_frames or could_be_frames(link):
+        common = names[first] & names[second]
+        if common and (link.are_frames or could_be_frames(link)):
             proved.update([first, second] * link.are_frames)
-            for series in series_of(files[first]) & series_of(files[second]):
+            for series in common:
                 neighbours[first, series].add(second)
                 neighbours[second, series].add(first)
     marks: dict[bytes, Shot] = defaultdict(dict)

@@ -10,7 +10,7 @@ from huemap_core.retrieval.copies.changes import changes_in
 from huemap_core.retrieval.copies.geometry import Sample, find_warp, rough_warp, snapped
 from huemap_core.retrieval.copies.measures import log_odds
 from huemap_core.retrieval.copies.overlay import Overlay
-from huemap_core.retrieval.copies.relation import Relation, Warp, share_of
+from huemap_core.retrieval.copies.relation import Relation, Warp, shares_of
 
 # One picture lies within the other. Two shots of a scene each show something that the other lacks.
 LEAST_INSIDE = 0.8
@@ -63,8 +63,9 @@ def relate_by(first: Sample, second: Sample, warp: Warp) -> Relation | None:
 
 def overlay_of(first: Sample, second: Sample, warp: Warp) -> Overlay | None:
     """Lay the picture that shows less on the other, unless they share too little."""
-    back = np.linalg.inv(warp)
-    of_first, of_second = share_of(back), share_of(warp)
+    of_first, of_second = shares_of(warp)
     if max(of_first, of_second) < LEAST_INSIDE or min(of_first, of_second) < LEAST_SHARE:
         return None
-    return Overlay(first, second, warp) if of_first >= of_second else Overlay(second, first, back)
+    if of_first >= of_second:
+        return Overlay(first, second, warp)
+    return Overlay(second, first, np.linalg.inv(warp))
