@@ -55,14 +55,18 @@ def warm_the_rest() -> None:
     pick_candidates(Probe.of_row(columns, 0), inverted, library, np.flatnonzero(rows), 1)
     keywords = KeywordSets.of([0], [0], {0: "word"}).asking(["word"])
     rank_refractory(library, "layout", [example], [], keywords, 1, strict=True)
+    _receipt().touch()
 
 
 def is_compiled() -> bool:
-    """Whether numba's cache holds the kernel that is warmed last, since this was installed."""
-    last: Any = dynamics.fire
-    installed = Path(dynamics.__file__).stat().st_mtime
-    cached = Path(last.stats.cache_path).glob("dynamics.*.nbi")
-    return any(file.stat().st_mtime > installed for file in cached)
+    """Return whether every kernel has been warmed since this was installed."""
+    return _receipt().exists() and _receipt().stat().st_mtime > Path(__file__).stat().st_mtime
+
+
+def _receipt() -> Path:
+    """numba's own files do not tell, since it keeps those of kernels that an upgrade left alone."""
+    any_kernel: Any = dynamics.fire
+    return Path(any_kernel.stats.cache_path, "warmed")
 
 
 def _one_picture(

@@ -4,6 +4,8 @@ import fcntl
 import math
 import os
 import signal
+import subprocess
+import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -122,3 +124,11 @@ def test_a_worker_compiles_every_kernel_that_the_daemon_needs(home, client, monk
     assert client.similar(photos[0], by="layout", strict=True).complete
     assert client.similar(photos[0]) and client.search("teal") and not client.copies(photos[0])
     assert sorted(kernels.rglob("*.nbc")) == compiled
+
+    # After an upgrade the kernels are older than the program, and are checked just once.
+    client.stop()
+    for file in kernels.rglob("*"):
+        os.utime(file, (0, 0))
+    client.status()
+    check = "from huemap_core import warming; exit(not warming.is_compiled())"
+    eventually(lambda: subprocess.call([sys.executable, "-c", check]) == 0)
