@@ -14,21 +14,25 @@ _TABLE_BYTES = 65
 _STEPS = 13
 
 
-def make_camera_files(data: Path, folder: Path, count: int) -> list[Path]:
+def with_other_tones(jpeg: bytes, variant: int) -> bytes:
     """Other DC entries, the thumbnail's too, give other tones at the same cost of decoding."""
+    content = bytearray(jpeg)
+    for segment in _TABLE.finditer(content):
+        for table in range(ord(segment[1]) // _TABLE_BYTES):
+            entry = segment.end() + table * _TABLE_BYTES
+            luma = content[entry - 1] == 0
+            content[entry] += variant % _STEPS if luma else variant // _STEPS
+    return bytes(content)
+
+
+def make_camera_files(data: Path, folder: Path, count: int) -> list[Path]:
     originals = [path.read_bytes() for path in sorted((data / "camera").glob("*.jpg"))]
     made = []
     for number in range(count):
         variant, source = divmod(number, len(originals))
-        content = bytearray(originals[source])
-        for segment in _TABLE.finditer(content):
-            for table in range(ord(segment[1]) // _TABLE_BYTES):
-                entry = segment.end() + table * _TABLE_BYTES
-                luma = content[entry - 1] == 0
-                content[entry] += variant % _STEPS if luma else variant // _STEPS
         path = folder / f"{number // 100:03}" / f"IMG_{number:05}.jpg"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        path.write_bytes(with_other_tones(originals[source], variant))
         made.append(path)
     return made
 

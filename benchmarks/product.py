@@ -2,17 +2,18 @@
 
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import psutil
 
-from huemap_protocol import Client
+from huemap_protocol import Client, Status
 
 HUEMAP = str(Path(sys.executable).with_name("huemap"))
 
@@ -36,6 +37,10 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder).resolve()
 
 
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
 def seconds_of(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()
@@ -53,6 +58,36 @@ def seconds_until(condition: Callable[[], object], glance: float = 0.01) -> floa
             raise TimeoutError("the condition never came true")
         time.sleep(glance)
     return time.perf_counter() - started
+
+
+class Indexing(NamedTuple):
+    """These are the seconds from `huemap add` to each step of indexing."""
+
+    searchable: float
+    stages: dict[str, float]
+    complete: float
+
+    def seconds_in(self, stage: str) -> float:
+        """Return how long after the stage before it a stage ended."""
+        ends = [0, *self.stages.values()]
+        return max(0, self.stages[stage] - max(ends[: list(self.stages).index(stage) + 1]))
+
+
+def time_indexing(client: Client, folder: Path) -> Indexing:
+    """Add a folder with the command, and wait for it as `huemap wait` does."""
+    client.status()
+    searchable, ends, started = 0.0, dict[str, float](), time.perf_counter()
+
+    def note(status: Status) -> None:
+        nonlocal searchable
+        now = time.perf_counter() - started
+        searchable = searchable or now * status.searchable
+        for stage, left in status.stages.items():
+            ends[stage] = 0 if left or not searchable else ends.get(stage) or now
+
+    run(HUEMAP, "add", folder)
+    client.wait(on_progress=note)
+    return Indexing(searchable, ends, time.perf_counter() - started)
 
 
 def own_megabytes(process: psutil.Process) -> float:

@@ -7,7 +7,6 @@ import argparse
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -17,24 +16,24 @@ from pillow_heif import register_heif_opener
 
 from camera_files import decode_loop, draft_decode, make_camera_files
 from huemap_protocol import Client
-from product import HUEMAP, daemon_in, report, scratch_folder, seconds_of, seconds_until
+from product import (
+    HUEMAP,
+    daemon_in,
+    report,
+    run,
+    scratch_folder,
+    seconds_of,
+    seconds_until,
+    time_indexing,
+)
 
 IDLE_SECONDS = 30
 
 
-def run(*command: str | Path) -> None:
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-
-
-def time_indexing(client: Client, folder: Path) -> tuple[float, float]:
-    """Seconds from `huemap add` until all is searchable, and until all is through *pixels*."""
-    client.status()
-    started = time.perf_counter()
-    run(HUEMAP, "add", folder)
-    seconds_until(lambda: client.status().searchable, 0.02)
-    searchable = time.perf_counter() - started
-    seconds_until(lambda: not client.status().stages["pixels"], 0.1)
-    return searchable, time.perf_counter() - started
+def until_read(client: Client, folder: Path) -> tuple[float, float]:
+    """Return the seconds until all is searchable, and until all is through *pixels*."""
+    times = time_indexing(client, folder)
+    return times.searchable, times.stages["pixels"]
 
 
 def drop_from_page_cache(files: list[Path]) -> None:
@@ -50,7 +49,7 @@ def camera_jpegs(scratch: Path, files: list[Path], cold: bool) -> None:
     loop = decode_loop(files)
     prepare(files)
     with daemon_in(scratch / f"home-{cold}") as client:
-        searchable, read = time_indexing(client, files[0].parents[1])
+        searchable, read = until_read(client, files[0].parents[1])
     what = f"{len(files):,} camera JPEGs, {'cold' if cold else 'cached'}"
     report(f"{what}: the decode loop, s", loop)
     report(f"{what}: searchable / loop", searchable / loop, at_most=None if cold else 0.1)
@@ -79,7 +78,7 @@ def other_formats(data: Path, scratch: Path) -> None:
         ]
         loop = decode_loop(files, decode)
         with daemon_in(scratch / f"home-{kind}") as client:
-            searchable, read = time_indexing(client, folder)
+            searchable, read = until_read(client, folder)
         report(f"{len(files)} {kind} files: their decode loop, s", loop)
         report(f"{len(files)} {kind} files: searchable / loop", searchable / loop)
         report(f"{len(files)} {kind} files: through pixels / loop", read / loop)
