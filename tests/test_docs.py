@@ -15,7 +15,7 @@ from painted import library, shapes, vectors
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-@pytest.mark.parametrize("page", ["protocol.md", "using.md"])
+@pytest.mark.parametrize("page", ["protocol.md", "guide/scripts.md"])
 def test_the_python_example_gets_matches(home, client, page):
     picture = scene(1, TEAL)
     picture.paste(ORANGE, (0, 0, 320, 60))
@@ -42,6 +42,11 @@ def test_the_protocol_page_names_every_request_and_field():
 
 
 def test_links_between_pages_hold():
-    for page in [DOCS.parent / "README.md", *DOCS.glob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for page in [*DOCS.parent.glob("*.md"), *DOCS.rglob("*.md")]:
+        for name, section in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {name}"
+            if section:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert section in anchors, f"{page.name}: {name}#{section}"

@@ -1,6 +1,6 @@
-"""Make the README's screenshot, from landscapes that are painted here.
+"""Make the manual's pictures, from landscapes that are painted here.
 
-python docs/screenshot.py
+python docs/screenshots.py
 """
 
 import colorsys
@@ -14,12 +14,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from huemap_plugins.gallery import launch
 from huemap_protocol import Client, Places
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PICTURES = Path(__file__).with_name("pictures")
+# This shows the scratch folder as a home folder.
+AS_HOME = """(scratch) => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(scratch, "~");
+}"""
 PHOTOS = 432
 SIZES = ((384, 256), (384, 256), (344, 258), (416, 234), (256, 340))
 # Each light's zenith, horizon, sun and nearest ground.
@@ -113,34 +119,70 @@ def landscape(random: Random) -> Image.Image:
     return Image.fromarray(np.clip(picture * 255, 0, 255).astype(np.uint8))
 
 
-def shoot(target: Path) -> None:
-    gallery = launch.running_gallery(Places.of_user())
-    try:
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=FLAGS
-            )
-            page = browser.new_page(viewport={"width": 1440, "height": 860}, color_scheme="dark")
-            page.goto(f"{gallery.address}wall")
-            page.wait_for_selector(".results[aria-busy=false] .wall[aria-busy=false]")
-            page.screenshot(path=target, quality=88)
-    finally:
-        os.kill(gallery.pid, signal.SIGTERM)
+def save(page: Page, name: str, ready: str) -> None:
+    page.wait_for_selector(ready, state="attached")
+    page.wait_for_load_state("networkidle")
+    page.screenshot(path=PICTURES / f"{name}.jpg", quality=80, animations="disabled")
+
+
+def paint(page: Page, colour: str, down: float) -> None:
+    page.get_by_role("button", name=colour, exact=True).click()
+    box = page.locator(".pad").bounding_box()
+    page.mouse.move(box["x"] + 0.2 * box["width"], y := box["y"] + down * box["height"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.8 * box["width"], y, steps=8)
+    page.mouse.up()
+
+
+def shoot(page: Page, address: str, client: Client, backup: Path) -> None:
+    for name, view, ready in (
+        ("wall", "wall", ".wall[aria-busy=false]"),
+        ("map", "map", ".blocks[aria-busy=false]"),
+        ("colours", "search?q=50%25 blue 25%25 green", ".tile .loaded"),
+    ):
+        page.goto(address + view)
+        save(page, name, ready)
+    page.goto(f"{address}sketch")
+    for colour, down in ("purple", 0.15), ("orange", 0.45), ("black", 0.85):
+        paint(page, colour, down)
+    page.wait_for_timeout(1000)
+    save(page, "sketch", ".tile .loaded")
+    client.add(backup)
+    client.wait()
+    page.goto(f"{address}duplicates")
+    page.get_by_role("button", name="Tick the proved extras").click()
+    page.wait_for_selector("input:checked")
+    page.evaluate(AS_HOME, str(backup.parent))
+    save(page, "review", "input:checked")
+
+
+def make_copies(photos: Path, backup: Path) -> None:
+    backup.mkdir()
+    for name in ("IMG_0003.jpg", "IMG_0011.jpg"):
+        shutil.copy2(photos / name, backup)
+        with Image.open(photos / name) as photo:
+            photo.reduce(2).save(backup / f"small {name}")
+            photo.crop((20, 20, photo.width - 60, photo.height - 30)).save(backup / f"crop {name}")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         os.environ["HUEMAP_HOME"] = f"{scratch}/home"
-        photos = Path(scratch, "Pictures")
+        photos, backup = Path(scratch, "Pictures"), Path(scratch, "Backup")
         photos.mkdir()
         for seed in range(PHOTOS):
             landscape(np.random.default_rng(seed)).save(photos / f"IMG_{seed:04}.jpg", quality=92)
+        make_copies(photos, backup)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        page = browser.new_page(viewport={"width": 1280, "height": 760}, color_scheme="dark")
         with Client() as client:
+            gallery = launch.running_gallery(Places.of_user())
             try:
                 client.add(photos)
                 client.wait()
-                shoot(Path(__file__).with_suffix(".jpg"))
+                shoot(page, gallery.address, client, backup)
             finally:
+                os.kill(gallery.pid, signal.SIGTERM)
                 client.stop()
 
 
