@@ -13,7 +13,7 @@ import { currentList } from "../list/list.js";
 import { queryPage } from "../list/page.js";
 import { preview } from "../previews.js";
 import { Resource } from "../resource.js";
-import { hasSubjectModel, latest } from "../status.js";
+import { hasSubjectModel } from "../status.js";
 import { reporting } from "../toast.js";
 
 const SUGGESTIONS = [
@@ -92,8 +92,10 @@ function nothing({ error }) {
   if (!error?.unknown?.length) return null;
   const words = new Intl.ListFormat("en-GB").format(error.unknown.map((word) => `“${word}”`));
   const model = el("a", { href: link("library") }, "the subject model");
+  // This is drawn again only when the message changes, so the status must not decide it.
+  const yet = error.message.includes(" yet: ") ? " yet" : "";
   return [
-    el("h1", {}, `Nothing found for ${words}${latest?.status.complete ? "" : " yet"}`),
+    el("h1", {}, `Nothing found for ${words}${yet}`),
     el("p", {}, "Check the spelling, try another word, or pick a colour from the palette."),
     !hasSubjectModel() && el("p", {}, "To find things by what they look like, add ", model, "."),
     error.suggestions.map((text) => offer(text, `Search for “${text}”`)),
