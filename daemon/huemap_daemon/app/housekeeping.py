@@ -64,7 +64,8 @@ class Housekeeper:
 
     def settle(self) -> None:
         rescans = self._rescans
-        if not (self.is_settled or self._roots.scanning or self._library.snapshot.reading):
+        is_at_rest = not (self._roots.scanning or self._library.snapshot.reading)
+        if not self.is_settled and is_at_rest and self._roots.drop_moved():
             if self._purge():
                 self._library.compact()
             self._rescans_settled = rescans
@@ -80,6 +81,7 @@ class Housekeeper:
             at_rest = self._paused() or not self._library.snapshot.reading
             is_quiet = at_rest and now - self._changed_at >= GRACE_SECONDS
             if is_quiet or now - self._tidied_at > LONGEST_GRACE_SECONDS:
+                self._roots.drop_moved()
                 self._purge()
                 self._library.compact()
                 self._tidied, self._tidied_at = revision if is_quiet else "", now
@@ -91,7 +93,6 @@ class Housekeeper:
 
     def _purge(self) -> bool:
         """Return whether any photo had vanished or moved."""
-        self._roots.drop_moved()
         self._follow_photos()
         with self._library.read() as db:
             if not files.any_unsettled(db):

@@ -144,14 +144,14 @@ class Roots:
                 named |= found
             self._forget(named)
 
-    def drop_moved(self) -> None:
-        """Forget each root whose new place has been added. It is judged once that is scanned."""
+    def drop_moved(self) -> bool:
+        """Forget each root whose new place was added. Return False if a scan must end first."""
         with self._lock:
             if self.scanning:
-                return
+                return False
             with self._library.read() as db:
                 if not (successors := roots.successors(db)):
-                    return
+                    return True
                 known = roots.paths(db)
                 moved = [old for old, new in successors.items() if self._has_moved(db, old, new)]
             if moved and self._file.problem is None:
@@ -162,6 +162,7 @@ class Roots:
                     photos.set_all_unbound(db, True)
                 for old in successors:
                     roots.set_successor(db, old, None)
+        return True
 
     def _has_moved(self, db: Database, old: bytes, new: bytes) -> bool:
         identity, location = (
