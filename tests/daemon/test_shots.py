@@ -159,9 +159,10 @@ def test_a_frame_without_exif_has_no_copies_in_its_series(shared_home, client):
 
 
 def test_frames_stay_frames_when_most_of_their_series_is_deleted(shared_home, client, groups_in):
-    frames = [save(frame(9, n), shared_home.photos / "culled" / f"{n}.jpg") for n in range(3)]
-    client.wait()
-    Path(frames[2]).unlink()
+    for number in range(3):
+        last = save(frame(9, number), shared_home.photos / "culled" / f"{number}.jpg")
+        client.wait()
+    Path(last).unlink()
     client.wait()
     assert groups_in("culled") == []
 

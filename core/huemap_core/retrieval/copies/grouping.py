@@ -62,9 +62,8 @@ def group_copies(
         links[first][second], links[second][first] = relation, relation.inverted()
     derived = {
         other
-        for one, near in links.items()
-        for other, link in near.items()
-        if advantage(files[one][0], files[other][0], link)
+        for other, near in links.items()
+        if any(advantage(files[one][0], files[other][0], links[one][other]) for one in near)
     }
 
     groups, taken = [], set[bytes]()

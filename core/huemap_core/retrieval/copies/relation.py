@@ -109,7 +109,7 @@ class Relation(NamedTuple):
 
     def between(self, first: Size, second: Size) -> "Relation":
         """For other photos of the same two pictures."""
-        return self._replace(sizes=(first, second))
+        return self if self.sizes == (first, second) else self._replace(sizes=(first, second))
 
     def then(self, onward: "Relation") -> "Relation":
         """A copy of the second picture, as a copy of the first."""

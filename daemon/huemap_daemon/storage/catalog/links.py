@@ -53,6 +53,12 @@ def record(db: Database, picture: int, copies: Mapping[int, Relation], is_unchec
             "INSERT OR IGNORE INTO unchecked SELECT id FROM pictures WHERE id = ?", [picture]
         )
     db.execute("DELETE FROM backlog WHERE stage = ? AND picture = ?", [COPIES, picture])
+    # Two frames pass for copies until a third one comes.
+    frames = [other for other, relation in copies.items() if relation.are_frames]
+    for frame in frames:
+        for other, link in of_picture(db, frame).items():
+            if other in frames and not link.are_frames:
+                db.execute("DELETE FROM links WHERE first = ? AND second = ?", [frame, other])
     db.executemany(
         """INSERT OR IGNORE INTO links SELECT ?1, ?2, ?3
         WHERE (SELECT count(*) FROM pictures WHERE id IN (?1, ?2)) = 2""",
