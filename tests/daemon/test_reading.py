@@ -26,12 +26,13 @@ def test_a_glimpse_is_provisional_and_the_pixels_replace_a_stale_one(home, clien
     # A progressive JPEG is slow to decode, so the pixels come well after the glimpses.
     large = scene(1, TEAL, (4000, 3000))
     original = save(large, home.folder / "edited.jpg", exif=exif, progressive=True)
-    for number in range(150):
+    # There are enough of them to outlast a status that comes seconds late on a busy machine.
+    for number in range(600):
         os.link(original, home.photos / f"{number}.jpg")
     client.add(home.photos)
     status = client.wait(searchable=True)
     client.pause()
-    assert status.photos == 150 and status.stages["glimpse"] == 0 < status.stages["pixels"]
+    assert status.photos == 600 and status.stages["glimpse"] == 0 < status.stages["pixels"]
     early = client.search("orange")
     assert [match.provisional for match in early] == [True] and not early.complete
     client.resume()
