@@ -74,16 +74,21 @@ def time_queries(page: Page, client: Client, address: str) -> None:
     report_times("a new page of similar photos to the same", loads, 300)
 
 
-def time_cold_command(page: Page) -> None:
+def open_by_command(page: Page, *command: str | Path) -> None:
+    """With no display, `--open` prints the address."""
     unseen = ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
     environment = {name: value for name, value in os.environ.items() if name not in unseen}
+    address = subprocess.check_output([HUEMAP, *command, "--open"], env=environment, text=True)
+    page.goto(address.strip(), wait_until="commit")
+
+
+def time_cold_command(page: Page) -> None:
     times = []
     for text in TEXTS:
         page.goto("about:blank")
         end_gallery()
         started = time.perf_counter()
-        command = [HUEMAP, "search", text, "--open"]
-        page.goto(subprocess.check_output(command, env=environment, text=True), wait_until="commit")
+        open_by_command(page, "search", text)
         page.evaluate(SCREEN_FULL)
         times.append(1000 * (time.perf_counter() - started))
     report_times("`search --open`, gallery not running, to the same", times, 1000)

@@ -56,15 +56,15 @@ def repeats(data: Path, folder: Path, _: int) -> None:
 
 
 def lapse(data: Path, folder: Path, _: int) -> None:
-    def run(name: str, with_exif: bool, is_lapse: bool) -> tuple[float, int]:
+    def timed(name: str, with_exif: bool, is_lapse: bool) -> tuple[float, int]:
         maker = partial(libraries.time_lapse, with_exif, is_lapse)
         libraries.made(data, folder / name, maker, FRAMES)
         times, groups = indexed(folder / name)
         return times.complete, sum(groups)
 
     for with_exif, what in ((True, "with EXIF"), (False, "without EXIF")):
-        ordinary, _ = run(f"ordinary {what}", with_exif, False)
-        seconds, grouped = run(f"time-lapse {what}", with_exif, True)
+        ordinary, _ = timed(f"ordinary {what}", with_exif, False)
+        seconds, grouped = timed(f"time-lapse {what}", with_exif, True)
         report(f"{FRAMES} ordinary photos {what}, ms a photo", 1000 * ordinary / FRAMES)
         report("    a time-lapse / those", seconds / ordinary, at_most=2)
         report("    its frames in groups of copies", grouped, at_most=0)

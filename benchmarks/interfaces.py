@@ -5,9 +5,7 @@
 The library is the crops of `indexing.py`, through every stage. It is made if FOLDER lacks it.
 """
 
-import os
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,7 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import libraries
 from desktop import GNOME, ask, private_bus
-from gallery import FLAGS, end_gallery
+from gallery import FLAGS, end_gallery, open_by_command
 from huemap_protocol import Client, requests
 from large_library import arguments_for
 from pages import page_with
@@ -75,11 +73,7 @@ def features(client: Client, photo: Path, scratch: Path) -> Iterator[Feature]:
 
 
 def show_in_gallery(page: Page, command: list[str | Path]) -> None:
-    """With no display, `--open` prints the address."""
-    unseen = ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
-    environment = {name: value for name, value in os.environ.items() if name not in unseen}
-    address = subprocess.check_output([HUEMAP, *command, "--open"], env=environment, text=True)
-    page.goto(address.strip(), wait_until="commit")
+    open_by_command(page, *command)
     page.wait_for_function(f"({SHOWN})", polling="raf", timeout=120_000)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from huemap_core.retrieval.copies import Probe, are_other_shots
-from huemap_core.retrieval.copies.series import series_of
+from huemap_core.retrieval.copies.series import is_frame, series_of
 from huemap_daemon.copies.candidates import CopyCandidates
 from huemap_daemon.copies.comparing import Links, LinkTask, links_of, preferred
 from huemap_daemon.copies.videos import VideoTask, links_of_video, task_of_picture
@@ -91,7 +91,7 @@ def _task(
     possible = [other for other in offered if not are_other_shots(own, shots_of(files[other]))]
     in_series = [other for other in possible if series & series_of(files[other])]
     linked = links.of_picture(db, picture)
-    if any(link.are_frames for link in linked.values()):
+    if is_frame(linked):
         possible = [other for other in possible if other not in in_series]
     if not (others := set(possible[:CANDIDATES]).difference(linked, settled)):
         return LinkTask(picture)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from huemap_core.imaging import open_preview
 from huemap_core.retrieval.copies import Relation, are_other_shots
-from huemap_core.retrieval.copies.series import series_of
+from huemap_core.retrieval.copies.series import is_frame, series_of
 from huemap_core.retrieval.copies.verifying import LEAST_INSIDE
 from huemap_core.retrieval.pages import lie_together
 from huemap_daemon.copies import comparing
@@ -28,9 +28,9 @@ def without_other_shots(
     with library.read() as db:
         files = photo_files.of_pictures(db, [*found, known])
         previews = pictures.previews(db, found)
-        is_frame = any(link.are_frames for link in links.of_picture(db, known).values())
+        linked = links.of_picture(db, known)
     own: list[PhotoFile] = files[known]
-    series = series_of(own) if is_frame else set()
+    series = series_of(own) if is_frame(linked) else set()
     found = {other: each for other, each in found.items() if not series & series_of(files[other])}
     if found and path and not own:
         outside = workers.run_one(comparing.read_photo_file, path)

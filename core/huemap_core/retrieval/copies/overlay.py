@@ -114,7 +114,7 @@ def slopes_of(plane: Floats) -> tuple[Floats, Floats]:
 
 
 def highest_channel(image: NDArray[Any]) -> NDArray[Any]:
-    """Return `image.max(axis=2)`, which takes numpy twenty times as long."""
+    """Return `image.max(axis=2)`, at which numpy is slow."""
     first, second, third = cv2.split(image)
     return np.asarray(np.maximum(np.maximum(first, second), third))
 

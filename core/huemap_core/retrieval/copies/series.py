@@ -45,6 +45,11 @@ def could_be_frames(relation: Relation) -> bool:
     return not (is_retouched or relation.is_resized or relation.is_reframed)
 
 
+def is_frame(links: Mapping[int, Relation]) -> bool:
+    """Return whether a picture's stored links show it to be a frame of a series."""
+    return any(link.are_frames for link in links.values())
+
+
 def verify_in_series(picture: Sample, others: Mapping[int, Sample]) -> dict[int, Relation]:
     """Verify the candidates of a picture's own series, but stop once it proves to be a frame."""
     found = {}
